@@ -1,0 +1,5 @@
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+meshkiln_module(base PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads PkgConfig::xxhash)

@@ -1,0 +1,146 @@
+#include "base/file_set.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <cstdio>
+
+#include "base/error.hpp"
+
+namespace meshkiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Follows links to a name that need not exist yet. Stops at one that stands for an open descriptor.
+fs::path followLinks(const fs::path& path) {
+  constexpr int kMostLinks = 40;
+  fs::path target = path;
+  for (int step = 0; step < kMostLinks; ++step) {
+    if (target.native().starts_with("/dev/fd/") || target.native().starts_with("/proc/")) return target;
+    std::error_code notALink;
+    const fs::path next = fs::read_symlink(target, notALink);
+    if (notALink) return target;
+    target = target.parent_path() / next;
+  }
+  failToWrite(path.string(), ELOOP);
+}
+
+OutputFile openStream(const fs::path& path, bool hashed) {
+  const bool standard = path == "-" || path == "/dev/stdout";
+  const std::string name = standard ? "standard output" : path.string();
+  Descriptor stream(standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                             : ::open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));
+  if (!stream) failToWrite(name);
+  return {name, std::move(stream), OutputFile::Kind::Stream, hashed};
+}
+
+/// A file that a rename replaced, kept under a second name until the whole set is in place.
+struct Replaced {
+  fs::path target;
+  Temporary backup;
+  bool existed = false;
+
+  void restore() const {
+    if (existed) {
+      std::rename(backup.path().c_str(), target.c_str());
+    } else {
+      ::unlink(target.c_str());
+    }
+  }
+};
+
+}  // namespace
+
+bool isStream(const fs::path& path) {
+  if (path == "-") return true;
+  std::error_code ignored;
+  return fs::is_other(path, ignored) || fs::is_symlink(followLinks(path), ignored);
+}
+
+MadeFolders::MadeFolders(const fs::path& folder) {
+  const auto held = holdSignals();
+  std::error_code ignored;
+  if (fs::is_directory(folder, ignored)) return;
+  fs::path place;
+  for (const fs::path& part : folder) {
+    place /= part;
+    if (::mkdir(place.c_str(), 0777) == 0) {
+      made_.emplace_back(place);
+    } else if (const int code = errno; !fs::is_directory(place, ignored)) {
+      failToWrite(place.string(), code == EEXIST ? ENOTDIR : code);
+    }
+  }
+}
+
+MadeFolders::~MadeFolders() {
+  while (!made_.empty()) made_.pop_back();
+}
+
+FileSet::FileSet(const fs::path& path, std::string role, bool hashed)
+    : path_(path), hashed_(hashed), standsAlone_(isStream(path)), token_(newTemporaryToken()) {
+  open(path, std::move(role));
+}
+
+OutputFile& FileSet::add(const std::string& name, std::string role) {
+  return open(path_.parent_path() / name, std::move(role));
+}
+
+OutputFile& FileSet::open(const fs::path& path, std::string role) {
+  if (isStream(path)) {
+    return entries_.emplace_back(Entry{path, path, std::move(role), {}, openStream(path, hashed_)}).file;
+  }
+  const fs::path target = followLinks(path);
+  struct stat old {};
+  const bool exists = ::stat(target.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) failToWrite(path.string());
+  if (exists && S_ISDIR(old.st_mode)) failToWrite(path.string(), EISDIR);
+
+  const auto held = holdSignals();
+  Temporary temporary(nextTemporaryBeside(target));
+  Descriptor descriptor = createLocked(temporary.path());
+  if (!descriptor) failToWrite(path.string());
+  if (exists) fchmod(descriptor.get(), old.st_mode & 0777);
+  // The lock must outlast the checked close, until the rename.
+  if (!lock_) lock_ = Descriptor(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, 0));
+  OutputFile file(path.string(), std::move(descriptor), OutputFile::Kind::Staged, hashed_);
+  return entries_.emplace_back(Entry{path, target, std::move(role), std::move(temporary), std::move(file)})
+      .file;
+}
+
+fs::path FileSet::nextTemporaryBeside(const fs::path& target) {
+  return target.parent_path() / temporaryName(token_, temporaries_++);
+}
+
+std::vector<WrittenFile> FileSet::commit() {
+  std::vector<WrittenFile> written;
+  for (Entry& entry : entries_) {
+    entry.file.close();
+    written.push_back({entry.path.filename().string(), entry.role, entry.file.size(), entry.file.hash()});
+  }
+  renameAll();
+  return written;
+}
+
+void FileSet::renameAll() {
+  const auto held = holdSignals();
+  std::vector<Replaced> replaced;
+  for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+    if (entry->temporary.path().empty()) continue;
+    if (&*entry != &entries_.front()) {
+      Temporary backup(nextTemporaryBeside(entry->target));
+      // Where there are no hard links, the old file steps aside instead.
+      const bool existed = ::link(entry->target.c_str(), backup.path().c_str()) == 0 ||
+                           std::rename(entry->target.c_str(), backup.path().c_str()) == 0 || errno != ENOENT;
+      replaced.push_back({entry->target, std::move(backup), existed});
+    }
+    if (std::rename(entry->temporary.path().c_str(), entry->target.c_str()) != 0) {
+      const int code = errno;
+      for (const Replaced& file : replaced) file.restore();
+      failToWrite(entry->path.string(), code);
+    }
+    entry->temporary.release();
+  }
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/output_file.hpp"
+#include "base/temporaries.hpp"
+
+namespace meshkiln {
+
+/// True for "-", a pipe or a device: what is written through, since a rename would replace it.
+bool isStream(const std::filesystem::path& path);
+
+/// Makes a folder and its missing parents. Those still empty when this object goes are removed again.
+class MadeFolders {
+ public:
+  explicit MadeFolders(const std::filesystem::path& folder);
+  ~MadeFolders();
+
+ private:
+  std::vector<Temporary> made_;
+};
+
+struct WrittenFile {
+  std::string name;  // Without its folder.
+  std::string role;  // As the manifest names it: "mesh", "buffer", "material" and so on.
+  std::uint64_t bytes = 0;
+  std::string xxh128;  // Empty unless asked for.
+};
+
+/// A file and those that it refers to. All are written under temporary names and appear together in
+/// `commit`; without it, or if it fails, the old files stay as they were.
+class FileSet {
+ public:
+  FileSet(const std::filesystem::path& path, std::string role, bool hashed);
+
+  const std::filesystem::path& path() const { return path_; }
+  OutputFile& main() { return entries_.front().file; }
+
+  /// A stream has no folder: all that it needs must be inside it.
+  bool standsAlone() const { return standsAlone_; }
+
+  /// Starts a file beside the main one. Close it early to free its descriptor.
+  OutputFile& add(const std::string& name, std::string role);
+
+  /// Renames the files into place, the main one last. Lists them with the main one first.
+  std::vector<WrittenFile> commit();
+
+ private:
+  struct Entry {
+    std::filesystem::path path;
+    std::filesystem::path target;  // `path` with symbolic links followed.
+    std::string role;
+    Temporary temporary;  // None for a stream.
+    OutputFile file;
+  };
+
+  OutputFile& open(const std::filesystem::path& path, std::string role);
+  std::filesystem::path nextTemporaryBeside(const std::filesystem::path& target);
+  void renameAll();
+
+  std::filesystem::path path_;
+  bool hashed_;
+  bool standsAlone_;
+  std::string token_;
+  std::size_t temporaries_ = 0;
+  Descriptor lock_;
+  std::deque<Entry> entries_;
+};
+
+}  // namespace meshkiln

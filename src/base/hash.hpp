@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct XXH3_state_s;
+
+namespace meshkiln {
+
+/// XXH3's 128-bit hash of a stream of bytes.
+class Hasher {
+ public:
+  Hasher();
+  void add(std::string_view bytes);
+  /// 32 hexadecimal digits, as xxh128sum prints them.
+  std::string hex() const;
+
+ private:
+  struct Free {
+    void operator()(XXH3_state_s* state) const;
+  };
+  std::unique_ptr<XXH3_state_s, Free> state_;
+};
+
+std::string hashOf(std::string_view bytes);
+
+}  // namespace meshkiln

@@ -1,0 +1,57 @@
+#include "base/portable_math.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace meshkiln {
+namespace {
+
+/// ln(m) = 2 atanh((m - 1) / (m + 1)), with m brought near 1 so that the series is short.
+double naturalLog(double value) {
+  int exponent = 0;
+  double mantissa = std::frexp(value, &exponent);
+  if (mantissa < std::numbers::sqrt2 / 2) {
+    mantissa *= 2;
+    --exponent;
+  }
+  const double ratio = (mantissa - 1) / (mantissa + 1);
+  double series = 0;
+  for (int odd = 19; odd >= 1; odd -= 2) series = series * (ratio * ratio) + 1.0 / odd;
+  return 2 * ratio * series + exponent * std::numbers::ln2;
+}
+
+/// Taylor's series on what is left once the whole powers of two are taken out.
+double exponential(double value) {
+  value = std::clamp(value, -800.0, 800.0);
+  const double doublings = std::floor(value * std::numbers::log2e + 0.5);
+  const double rest = value - doublings * std::numbers::ln2;
+  double series = 1;
+  for (int term = 12; term >= 1; --term) series = 1 + series * (rest * (1.0 / term));
+  return std::ldexp(series, static_cast<int>(doublings));
+}
+
+}  // namespace
+
+double portablePow(double base, double exponent) {
+  if (base == 0 || std::isinf(base)) return base;
+  constexpr double kMostFactors = 16;
+  if (exponent > kMostFactors || exponent != static_cast<int>(exponent)) {
+    return exponential(exponent * naturalLog(base));
+  }
+  double product = base;
+  for (int factor = 1; factor < exponent; ++factor) product *= base;
+  return product;
+}
+
+double srgbToLinear(double srgb) {
+  if (srgb >= 1) return 1;
+  return srgb <= 0.04045 ? srgb / 12.92 : portablePow((srgb + 0.055) / 1.055, 2.4);
+}
+
+double linearToSrgb(double linear) {
+  if (linear >= 1) return 1;
+  return linear <= 0.0031308 ? linear * 12.92 : 1.055 * portablePow(linear, 1 / 2.4) - 0.055;
+}
+
+}  // namespace meshkiln

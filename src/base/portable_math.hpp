@@ -1,0 +1,15 @@
+#pragma once
+
+// The C library's pow, exp and the like differ in their last bit between platforms. These use only
+// operations that IEEE 754 defines exactly, so whatever reaches a file must come through them.
+
+namespace meshkiln {
+
+/// `base` (from 0) to the power `exponent` (above 0), within about 1e-13 of the true value.
+double portablePow(double base, double exponent);
+
+/// The sRGB transfer function and its inverse, on 0..1.
+double srgbToLinear(double srgb);
+double linearToSrgb(double linear);
+
+}  // namespace meshkiln

@@ -1,0 +1,51 @@
+#include "base/read_file.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/descriptor.hpp"
+#include "base/error.hpp"
+
+namespace meshkiln {
+namespace {
+
+void readFrom(int descriptor, const std::string& name, std::size_t most,
+              const std::function<void(std::string_view)>& take) {
+  std::array<char, std::size_t{1} << 16> piece;
+  while (most > 0) {
+    const ssize_t count = ::read(descriptor, piece.data(), std::min(piece.size(), most));
+    if (count == 0) return;
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw InputError("{}: cannot read: {}; name a readable file", name, systemMessage());
+    take({piece.data(), static_cast<std::size_t>(count)});
+    most -= count;
+  }
+}
+
+Descriptor openToRead(const std::filesystem::path& path) {
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw InputError("{}: cannot read: {}; check the path", path.string(), systemMessage());
+  return file;
+}
+
+}  // namespace
+
+std::string readFile(const std::filesystem::path& path, std::size_t most) {
+  std::string bytes;
+  readFrom(openToRead(path).get(), path.string(), most, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+std::string readStandardInput(std::size_t most) {
+  std::string bytes;
+  readFrom(STDIN_FILENO, "standard input", most, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+void readInPieces(const std::filesystem::path& path, const std::function<void(std::string_view)>& take) {
+  readFrom(openToRead(path).get(), path.string(), kWholeFile, take);
+}
+
+}  // namespace meshkiln

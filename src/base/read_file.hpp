@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <string>
+#include <string_view>
+
+namespace meshkiln {
+
+inline constexpr std::size_t kWholeFile = std::numeric_limits<std::size_t>::max();
+
+/// The first `most` bytes of a file. Throws an InputError that names it.
+std::string readFile(const std::filesystem::path& path, std::size_t most = kWholeFile);
+
+std::string readStandardInput(std::size_t most);
+
+/// Hands a file to `take` in pieces, so that its size does not matter.
+void readInPieces(const std::filesystem::path& path, const std::function<void(std::string_view)>& take);
+
+}  // namespace meshkiln

@@ -1,0 +1,122 @@
+#include "base/temporaries.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <functional>
+#include <set>
+#include <thread>
+
+namespace meshkiln {
+namespace {
+
+constexpr std::string_view kPrefix = ".meshkiln-";
+constexpr std::string_view kSuffix = ".tmp";
+
+struct Registry {
+  std::recursive_mutex mutex;
+  std::multiset<std::string, std::greater<>> paths;  // A folder comes after what it holds.
+};
+
+/// Never destroyed: the signal thread outlives main.
+Registry& registry() {
+  static auto* const instance = new Registry;
+  return *instance;
+}
+
+void endOnSignal(sigset_t signals) {
+  int number = 0;
+  while (sigwait(&signals, &number) != 0) continue;
+  const auto held = holdSignals();
+  for (const std::string& path : registry().paths) std::remove(path.c_str());
+  // Die of the signal itself, so that a shell loop or make sees the interruption.
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  std::raise(number);
+}
+
+}  // namespace
+
+void removeTemporariesOnSignal() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_IGN) sigaddset(&signals, number);  // Respects nohup.
+  }
+  // A thread, not a handler: it can wait for a rename that is under way.
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::thread(endOnSignal, signals).detach();
+}
+
+std::unique_lock<std::recursive_mutex> holdSignals() {
+  return std::unique_lock(registry().mutex);
+}
+
+Temporary::Temporary(std::filesystem::path path) : path_(std::move(path)) {
+  const auto held = holdSignals();
+  registry().paths.insert(path_.native());
+}
+
+Temporary::Temporary(Temporary&& other) noexcept {
+  path_.swap(other.path_);
+}
+
+Temporary& Temporary::operator=(Temporary&& other) noexcept {
+  path_.swap(other.path_);
+  return *this;
+}
+
+Temporary::~Temporary() {
+  if (!path_.empty()) std::remove(path_.c_str());
+  release();
+}
+
+void Temporary::release() {
+  if (path_.empty()) return;
+  const auto held = holdSignals();
+  registry().paths.erase(registry().paths.find(path_.native()));
+  path_.clear();
+}
+
+std::string newTemporaryToken() {
+  // Process ids repeat across the containers and hosts that may share a folder; with the clock they do not.
+  static const auto start = std::chrono::system_clock::now().time_since_epoch().count();
+  static std::atomic<std::uint64_t> sets = 0;
+  return fmt::format("{:x}-{:x}-{:x}", getpid(), start, sets++);
+}
+
+std::string temporaryName(const std::string& token, std::size_t number) {
+  return fmt::format("{}{}-{}{}", kPrefix, token, number, kSuffix);
+}
+
+Descriptor createLocked(const std::filesystem::path& path) {
+  while (true) {
+    Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!file || flock(file.get(), LOCK_EX) != 0) return file;
+    // Another run may have swept the file away between its creation and the lock.
+    struct stat status {};
+    if (fstat(file.get(), &status) != 0 || status.st_nlink > 0) return file;
+  }
+}
+
+void removeAbandonedTemporaries(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with(kPrefix) || !name.ends_with(kSuffix)) continue;
+    const std::string token = name.substr(kPrefix.size(), name.rfind('-') - kPrefix.size());
+    const Descriptor first(::open((folder / temporaryName(token, 0)).c_str(), O_RDWR | O_CLOEXEC));
+    if (first ? flock(first.get(), LOCK_EX | LOCK_NB) == 0 : errno == ENOENT) ::unlink(entry.path().c_str());
+  }
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <mutex>
+#include <string>
+
+#include "base/descriptor.hpp"
+
+namespace meshkiln {
+
+/// Makes SIGINT, SIGTERM and SIGHUP remove every temporary before they end the process, and turns
+/// SIGPIPE and SIGXFSZ into failed writes. Call it before any thread starts.
+void removeTemporariesOnSignal();
+
+/// While this is held, a signal waits.
+std::unique_lock<std::recursive_mutex> holdSignals();
+
+/// A path that is removed when this object goes, or on a signal. A folder is removed only if empty.
+class Temporary {
+ public:
+  Temporary() = default;
+  explicit Temporary(std::filesystem::path path);
+  Temporary(Temporary&& other) noexcept;
+  Temporary& operator=(Temporary&& other) noexcept;
+  ~Temporary();
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Gives up the path without removing it.
+  void release();
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// The temporary files of one FileSet share a token that no other set has. The file with number 0
+/// is locked for as long as the set lives, which tells a running process's files from a killed one's.
+std::string newTemporaryToken();
+std::string temporaryName(const std::string& token, std::size_t number);
+
+/// Creates `path` and locks it. Returns none, with errno set, on failure.
+Descriptor createLocked(const std::filesystem::path& path);
+
+/// Removes the temporary files that killed runs left in `folder`.
+void removeAbandonedTemporaries(const std::filesystem::path& folder);
+
+}  // namespace meshkiln

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace meshkiln {
+
+/// Lowers ASCII letters only, so the result does not depend on the locale.
+std::string lowerCase(std::string_view text);
+
+/// True for valid UTF-8 that holds no control character or line separator.
+bool isPlainText(std::string_view text);
+
+/// Writes every byte that `isPlainText` would refuse as \xNN, to keep a message on one line.
+std::string printable(std::string_view text);
+
+/// Replaces each byte that is not part of valid UTF-8.
+std::string validUtf8(std::string_view text, char replacement);
+
+/// "a, b or c".
+std::string listChoices(std::span<const std::string_view> choices);
+
+/// "1,234,567".
+std::string withCommas(std::uint64_t number);
+
+/// "1 chunk", "1,200 chunks". `plural` defaults to `singular` with an s.
+std::string counted(std::uint64_t number, std::string_view singular, std::string_view plural = {});
+
+/// "512 B", "29.9 MB".
+std::string byteSize(double bytes);
+
+}  // namespace meshkiln

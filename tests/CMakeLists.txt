@@ -1,0 +1,15 @@
+add_library(test_support STATIC support/main.cpp support/scratch.cpp)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC doctest::doctest)
+# Optimising test code doubles its build time and gains nothing.
+add_compile_options(-O1)
+
+# One program and one CTest test for each folder; further arguments are the libraries to link.
+function(meshkiln_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cpp)
+  add_executable(test_${name} ${sources})
+  target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+add_every_subdirectory()

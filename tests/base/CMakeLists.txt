@@ -1,0 +1,1 @@
+meshkiln_tests(base meshkiln_base)
