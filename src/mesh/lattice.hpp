@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+namespace meshkiln {
+
+/// The evenly spaced samples along one axis of a whole shape.
+struct Axis {
+  int cells = 1;       // One fewer than the samples; from 1.
+  double spacing = 1;  // World units between samples, above 0.
+  bool centered = true;
+
+  int samples() const { return cells + 1; }
+  double length() const { return cells * spacing; }
+  /// From the global index alone, so that every chunk computes the same value.
+  double position(double index) const { return (centered ? index - cells / 2.0 : index) * spacing; }
+};
+
+/// A rectangle of samples, in the indices of the whole shape.
+struct Region {
+  int column = 0;
+  int row = 0;
+  int columns = 0;
+  int rows = 0;
+
+  std::size_t size() const { return static_cast<std::size_t>(columns) * rows; }
+  Region grown(int margin) const {
+    return {column - margin, row - margin, columns + 2 * margin, rows + 2 * margin};
+  }
+  bool operator==(const Region&) const = default;
+};
+
+/// The samples that both hold. They must have some in common.
+Region overlap(const Region& one, const Region& other);
+
+/// A terrain's samples: columns run along +X, rows along +Z.
+struct Lattice {
+  Axis x;
+  Axis z;
+
+  Region whole() const { return {0, 0, x.samples(), z.samples()}; }
+};
+
+/// Stands for a sample that has no height: one outside the terrain, or in a hole.
+inline constexpr float kVoid = std::numeric_limits<float>::quiet_NaN();
+
+/// The values of a region's samples, row by row. Columns and rows are those of the whole terrain.
+struct HeightWindow {
+  Region region;
+  std::vector<float> values;
+
+  std::size_t indexOf(int column, int row) const {
+    return static_cast<std::size_t>(row - region.row) * region.columns + (column - region.column);
+  }
+  float& at(int column, int row) { return values[indexOf(column, row)]; }
+  const float& at(int column, int row) const { return values[indexOf(column, row)]; }
+
+  /// Moves the window to `next`, reusing its memory. Samples outside `known` become void; the
+  /// caller fills the rest.
+  void moveTo(const Region& next, const Region& known);
+};
+
+}  // namespace meshkiln
