@@ -1,0 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+find_package(TinyGLTF REQUIRED)
+find_package(tinyobjloader REQUIRED)
+meshkiln_module(format PUBLIC meshkiln_mesh
+                PRIVATE nlohmann_json::nlohmann_json tinygltf::tinygltf tinyobjloader::tinyobjloader)

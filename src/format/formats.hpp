@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "format/mesh_writer.hpp"
+
+namespace meshkiln {
+
+/// Lower bounds on what a file holds.
+struct Content {
+  std::uint64_t meshes = 0;
+  std::uint64_t vertices = 0;
+  std::uint64_t indices = 0;
+  std::uint64_t distinctIndices = 0;  // Those left when meshes of one IndexPattern count once.
+  bool normals = false;
+  bool uvs = false;
+  bool colors = false;
+};
+
+/// One row of the table of formats: all that the rest of the program knows about a format.
+struct Format {
+  std::string_view extension;  // Without the dot; also the value of `output.format`.
+  bool holdsQuads = false;
+  bool holdsOffsets = false;        // A mesh can be placed by a translation.
+  bool printsDecimals = false;      // `output.precision` applies.
+  std::uint64_t mostBytes = 0;      // The format's own limit on a file; 0 for none.
+  std::uint64_t memoryPerMesh = 0;  // Bytes that the writer keeps for each mesh, at least.
+  /// The files cannot be smaller than this.
+  std::uint64_t (*leastBytes)(const Content&) = nullptr;
+  std::unique_ptr<MeshWriter> (*startWriter)(const WriterContext&) = nullptr;
+};
+
+std::span<const Format> formats();
+
+/// `extension` has no dot and may be in any letter case. Null if there is no such format.
+const Format* findFormat(std::string_view extension);
+
+}  // namespace meshkiln

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/file_set.hpp"
+#include "base/workers.hpp"
+#include "mesh/mesh.hpp"
+
+namespace meshkiln {
+
+/// What one file will hold, as far as that is known before any mesh is made.
+struct FileOutline {
+  std::uint64_t meshes = 1;      // At most.
+  std::size_t submeshes = 1;     // At most, in one mesh.
+  std::size_t longestName = 0;   // Bytes, at most, in the name of a mesh, material or texture.
+  std::size_t materials = 1;     // At most, apart from those that belong to one mesh.
+  bool materialPerMesh = false;  // Each mesh may bring a material and a texture of its own.
+  std::uint64_t leastBytes = 0;  // Of the vertex and index data; 0 if nothing is known.
+};
+
+struct WriterContext {
+  FileSet& files;
+  Workers& workers;
+  FileOutline outline;
+  std::string generator;  // "meshkiln 0.1.0".
+  int precision = 6;      // Decimals in a text format, 0..17.
+};
+
+/// Streams meshes into a file set, holding none of them. The caller commits the set after `finish`.
+class MeshWriter {
+ public:
+  virtual ~MeshWriter() = default;
+  /// `mesh` has at least one element; `bounds` are those of its positions, without its offset.
+  virtual void add(const Mesh& mesh, const Bounds& bounds) = 0;
+  virtual void finish() = 0;
+};
+
+}  // namespace meshkiln
