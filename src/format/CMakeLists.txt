@@ -2,4 +2,4 @@ find_package(nlohmann_json REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 meshkiln_module(format PUBLIC meshkiln_mesh
-                PRIVATE nlohmann_json::nlohmann_json tinygltf::tinygltf tinyobjloader::tinyobjloader)
+                PRIVATE nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader)

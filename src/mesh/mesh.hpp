@@ -56,7 +56,7 @@ struct IndexPattern {
 struct Mesh {
   std::string name;
   Topology topology = Topology::Triangles;
-  glm::vec3 offset{0};  // Added to the positions to place the mesh in the world.
+  glm::dvec3 offset{0};  // Added to the positions to place the mesh in the world.
   std::vector<glm::vec3> positions;
   std::vector<glm::vec3> normals;
   std::vector<glm::vec2> uvs;     // As in glTF: v runs down the image.
