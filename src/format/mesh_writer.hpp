@@ -16,7 +16,7 @@ struct FileOutline {
   std::size_t longestName = 0;   // Bytes, at most, in the name of a mesh, material or texture.
   std::size_t materials = 1;     // At most, apart from those that belong to one mesh.
   bool materialPerMesh = false;  // Each mesh may bring a material and a texture of its own.
-  std::uint64_t leastBytes = 0;  // Of the vertex and index data; 0 if nothing is known.
+  std::uint64_t leastBytes = 0;  // As `Format::leastBytes` gives it; 0 if nothing is known.
 };
 
 struct WriterContext {
@@ -25,6 +25,9 @@ struct WriterContext {
   FileOutline outline;
   std::string generator;  // "meshkiln 0.1.0".
   int precision = 6;      // Decimals in a text format, 0..17.
+  /// If not empty, a texture that repeats is only referred to, as `textureFileName(prefix, texture)`:
+  /// the caller writes it once for the whole folder. No effect where textures are embedded.
+  std::string sharedTexturePrefix{};
 };
 
 /// Streams meshes into a file set, holding none of them. The caller commits the set after `finish`.
@@ -32,8 +35,17 @@ class MeshWriter {
  public:
   virtual ~MeshWriter() = default;
   /// `mesh` has at least one element; `bounds` are those of its positions, without its offset.
+  /// Its numbers are finite and each submesh has a material. Materials and textures are told apart by
+  /// name. A material that is first met on a mesh without UVs loses its texture.
   virtual void add(const Mesh& mesh, const Bounds& bounds) = 0;
+  /// Throws an InputError if no mesh was added.
   virtual void finish() = 0;
 };
+
+/// The main file's name, for a message.
+std::string nameInMessages(const FileSet& files);
+
+/// What every writer's `finish` throws when it got no mesh.
+[[noreturn]] void refuseEmptyFile(const FileSet& files);
 
 }  // namespace meshkiln

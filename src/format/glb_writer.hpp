@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "format/mesh_writer.hpp"
+
+namespace meshkiln {
+
+/// The header gives the file's length in 32 bits.
+inline constexpr std::uint64_t kMostGlbBytes = 0xFFFF'FFFF;
+
+/// One file that holds everything. The writer throws an InputError rather than pass `kMostGlbBytes`.
+std::unique_ptr<MeshWriter> startGlbWriter(const WriterContext& context);
+
+}  // namespace meshkiln

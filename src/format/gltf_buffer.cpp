@@ -1,0 +1,77 @@
+#include "format/gltf_buffer.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/bytes.hpp"
+
+namespace meshkiln {
+namespace {
+
+using StoredIndex = std::uint16_t;
+using StoredColor = std::uint64_t;  // Red in the lowest 16 bits, then green, blue and alpha.
+
+StoredColor storedColor(const glm::vec3& color) {
+  using Floats = float __attribute__((vector_size(16)));
+  using Integers = std::int32_t __attribute__((vector_size(16)));
+  using Shorts = std::uint16_t __attribute__((vector_size(8)));
+  constexpr Floats kNone{0, 0, 0, 0};
+  constexpr Floats kFull{1, 1, 1, 1};
+  Floats channels{color.r, color.g, color.b, 1};
+  channels = channels > kNone ? channels : kNone;
+  channels = channels < kFull ? channels : kFull;
+  const Integers codes = __builtin_convertvector(channels * 65535.0F + 0.5F, Integers);
+  return std::bit_cast<StoredColor>(__builtin_convertvector(codes, Shorts));
+}
+
+/// Converts in pieces that stay in the cache, yet are large enough to pass the file's own buffer by.
+template <typename Stored, typename Value, typename Convert>
+void writeConverted(std::span<const Value> values, Convert convert, const ByteSink& sink) {
+  constexpr std::size_t kPieceBytes = std::size_t{120} << 10;
+  std::vector<Stored> piece;
+  while (!values.empty()) {
+    piece.resize(std::min(values.size(), kPieceBytes / sizeof(Stored)));
+    std::ranges::transform(values.first(piece.size()), piece.begin(), convert);
+    sink(bytesOf(piece));
+    values = values.subspan(piece.size());
+  }
+}
+
+void writeBlock(const BufferBlock& block, const ByteSink& sink) {
+  if (const auto* indices = std::get_if<ShortIndices>(&block)) {
+    const auto narrow = [](std::uint32_t index) { return static_cast<StoredIndex>(index); };
+    writeConverted<StoredIndex>(indices->values, narrow, sink);
+  } else if (const auto* colors = std::get_if<ShortColors>(&block)) {
+    const auto pack = [](const glm::vec3& color) { return storedColor(color); };
+    writeConverted<StoredColor>(colors->values, pack, sink);
+  } else {
+    sink(std::get<std::string_view>(block));
+  }
+}
+
+}  // namespace
+
+std::uint64_t storedBytes(const BufferBlock& block) {
+  if (const auto* indices = std::get_if<ShortIndices>(&block))
+    return indices->values.size() * sizeof(StoredIndex);
+  if (const auto* colors = std::get_if<ShortColors>(&block))
+    return colors->values.size() * sizeof(StoredColor);
+  return std::get<std::string_view>(block).size();
+}
+
+void writeBlocks(std::span<const BufferBlock> blocks, const ByteSink& sink) {
+  for (const BufferBlock& block : blocks) {
+    writeBlock(block, sink);
+    const std::uint64_t bytes = storedBytes(block);
+    sink(std::string(paddedToFour(bytes) - bytes, '\0'));
+  }
+}
+
+std::uint64_t leastBufferBytes(const Content& content) {
+  const std::uint64_t perVertex = sizeof(glm::vec3) + (content.normals ? sizeof(glm::vec3) : 0) +
+                                  (content.uvs ? sizeof(glm::vec2) : 0) +
+                                  (content.colors ? sizeof(StoredColor) : 0);
+  return content.vertices * perVertex + content.distinctIndices * sizeof(StoredIndex);
+}
+
+}  // namespace meshkiln

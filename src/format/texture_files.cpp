@@ -1,0 +1,25 @@
+#include "format/texture_files.hpp"
+
+#include <fmt/core.h>
+
+#include "format/safe_names.hpp"
+
+namespace meshkiln {
+
+std::string textureFileName(std::string_view prefix, const Texture& texture) {
+  const std::string stem = prefix == texture.name ? texture.name : fmt::format("{}_{}", prefix, texture.name);
+  return safeFileName(stem, texture.extension);
+}
+
+std::string TextureFiles::place(const Texture& texture) {
+  if (texture.repeats && !sharedPrefix_.empty()) return textureFileName(sharedPrefix_, texture);
+  std::string name = textureFileName(files_.path().stem().string(), texture);
+  if (written_.insert(name).second) {
+    OutputFile& file = files_.add(name, "texture");
+    file.write(texture.bytes);
+    file.close();  // There may be more textures than descriptors.
+  }
+  return name;
+}
+
+}  // namespace meshkiln

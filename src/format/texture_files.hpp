@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "format/mesh_writer.hpp"
+
+namespace meshkiln {
+
+/// "PREFIX_NAME.png", or "PREFIX.png" when the two are equal, respelled where MTL needs it.
+std::string textureFileName(std::string_view prefix, const Texture& texture);
+
+/// The texture that `material` can show on `mesh`, or null: without UVs there is none.
+inline const Texture* textureOn(const Mesh& mesh, const Material& material) {
+  return mesh.uvs.empty() ? nullptr : material.texture.get();
+}
+
+/// The image files beside a mesh file.
+class TextureFiles {
+ public:
+  explicit TextureFiles(const WriterContext& context)
+      : files_(context.files), sharedPrefix_(context.sharedTexturePrefix) {}
+
+  /// The name of the texture's file. Writes it the first time, unless the folder shares it.
+  std::string place(const Texture& texture);
+
+ private:
+  FileSet& files_;
+  std::string sharedPrefix_;
+  std::set<std::string> written_;
+};
+
+}  // namespace meshkiln
