@@ -1,0 +1,1 @@
+meshkiln_module(check PUBLIC meshkiln_mesh PRIVATE meshkiln_format)

@@ -1,0 +1,95 @@
+#include "format/mtl_reader.hpp"
+
+#include <tiny_obj_loader.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "format/read_parts.hpp"
+#include "format/read_words.hpp"
+
+namespace meshkiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Textures = std::map<std::pair<fs::path, bool>, std::shared_ptr<const Texture>>;
+
+bool isThere(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+/// Names are often written on Windows, and often with the folders of the author's machine.
+fs::path locate(const fs::path& folder, std::string name) {
+  if (isThere(folder / name)) return folder / name;
+  std::ranges::replace(name, '\\', '/');
+  return folder / (isThere(folder / name) ? fs::path(name) : fs::path(name).filename());
+}
+
+std::vector<fs::path> filesOf(const fs::path& folder, const std::string& library) {
+  if (const fs::path whole = locate(folder, library); isThere(whole)) return {whole};
+  std::vector<fs::path> files;
+  for (std::string_view rest = library, word; !(word = takeWord(rest)).empty();) {
+    files.push_back(locate(folder, std::string(word)));
+  }
+  return files;
+}
+
+std::vector<tinyobj::material_t> parse(std::string_view text) {
+  std::stringstream stream;
+  for (text = withoutByteOrderMark(text); !text.empty();) {
+    const std::string_view line = trimmed(withoutComment(takeLine(text)));
+    std::string_view rest = line;
+    const std::string_view keyword = takeWord(rest);
+    stream << keyword << ' ' << trimmed(rest) << '\n';
+    // Without `Kd`, tinyobjloader would make the material black, or darken its texture.
+    if (keyword == "newmtl") stream << "Kd 1 1 1\nPr 1\n";
+  }
+  std::map<std::string, int> numbers;
+  std::vector<tinyobj::material_t> materials;
+  std::string ignored;
+  tinyobj::LoadMtl(&numbers, &materials, &stream, &ignored, &ignored);
+  return materials;
+}
+
+double unit(float value) {
+  return value > 0 ? std::min<double>(value, 1) : 0;
+}
+
+SharedMaterial convert(const tinyobj::material_t& source, const fs::path& folder, Textures& textures) {
+  Material material{.name = source.name,
+                    .color = {unit(source.diffuse[0]), unit(source.diffuse[1]), unit(source.diffuse[2])},
+                    .roughness = unit(source.roughness),
+                    .metallic = unit(source.metallic)};
+  if (!source.diffuse_texname.empty()) {
+    const fs::path path = locate(folder, source.diffuse_texname);
+    const bool repeats = !source.diffuse_texopt.clamp;
+    auto& texture = textures[{path.lexically_normal(), repeats}];
+    if (!texture) texture = textureOf(path.stem().string(), readCompanion(path).value_or(""), repeats);
+    material.texture = texture;
+  }
+  return std::make_shared<const Material>(std::move(material));
+}
+
+}  // namespace
+
+std::map<std::string, SharedMaterial> readMaterialLibraries(const fs::path& folder,
+                                                            std::span<const std::string> libraries) {
+  std::map<std::string, SharedMaterial> materials;
+  std::set<fs::path> seen;
+  Textures textures;
+  for (const std::string& library : libraries) {
+    for (const fs::path& file : filesOf(folder, library)) {
+      if (!seen.insert(file).second) continue;
+      for (const tinyobj::material_t& source : parse(readCompanion(file).value_or(""))) {
+        if (!source.name.empty())
+          materials.emplace(source.name, convert(source, file.parent_path(), textures));
+      }
+    }
+  }
+  return materials;
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,218 @@
+#include "format/read_gltf_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "base/read_file.hpp"
+#include "base/text.hpp"
+#include "format/read_parts.hpp"
+
+namespace meshkiln {
+namespace {
+
+using Json = nlohmann::json;
+
+struct Chunks {
+  std::string_view json;
+  std::string_view binary;
+};
+
+std::uint32_t wordAt(std::string_view bytes, std::size_t offset) {
+  std::uint32_t word = 0;
+  if (bytes.size() < offset + sizeof word) throw Unreadable("the file is truncated within a GLB header");
+  std::memcpy(&word, bytes.data() + offset, sizeof word);
+  return word;
+}
+
+Chunks chunksOfGlb(std::string_view bytes) {
+  if (wordAt(bytes, 4) != 2) throw Unreadable("this is GLB version {}, not 2", wordAt(bytes, 4));
+  const std::uint32_t length = wordAt(bytes, 8);
+  if (length > bytes.size()) {
+    throw Unreadable("the file is truncated: it has {} of its {}", withCommas(bytes.size()),
+                     counted(length, "byte"));
+  }
+  if (length < 20) throw Unreadable("the GLB header gives a length of only {}", counted(length, "byte"));
+  Chunks chunks;
+  for (bytes = bytes.substr(12, length - 12); bytes.size() >= 8;) {
+    const std::string_view type = bytes.substr(4, 4);
+    const std::string_view data = bytes.substr(8, wordAt(bytes, 0));
+    if (data.size() < wordAt(bytes, 0)) throw Unreadable("a GLB chunk runs past the end of the file");
+    if (type == "JSON" && chunks.json.empty()) chunks.json = data;
+    if (type == std::string_view("BIN\0", 4) && chunks.binary.empty()) chunks.binary = data;
+    bytes.remove_prefix(8 + data.size());
+  }
+  if (chunks.json.empty()) throw Unreadable("the GLB has no JSON chunk");
+  return chunks;
+}
+
+/// Copying a value, as tinygltf does, takes stack in proportion to its depth.
+void checkDepth(std::string_view json) {
+  constexpr int kDeepest = 128;
+  int depth = 0;
+  bool quoted = false;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    if (json[i] == '"') quoted = !quoted;
+    if (quoted && json[i] == '\\') ++i;
+    if (quoted) continue;
+    if (json[i] == '[' || json[i] == '{') ++depth;
+    if (json[i] == ']' || json[i] == '}') --depth;
+    if (depth > kDeepest) throw Unreadable("the JSON is over {} levels deep", kDeepest);
+  }
+}
+
+Json parseDocument(std::string_view text) {
+  checkDepth(text);
+  try {
+    Json document = Json::parse(text);
+    const auto version = document.at("asset").at("version").get<std::string>();
+    if (!version.starts_with("2.")) throw Unreadable("this is glTF version {}, not 2", excerpt(version));
+    return document;
+  } catch (const Json::parse_error& error) {
+    if (error.byte > text.size()) throw Unreadable("the file is truncated: its JSON does not end");
+    throw Unreadable("the JSON is corrupt at byte {}", error.byte);
+  } catch (const Json::exception&) {
+    throw Unreadable("the JSON is not a glTF document");
+  }
+}
+
+void checkRequiredExtensions(const Json& document) {
+  // Those that we honour, and those that change only the look of a surface.
+  constexpr std::array<std::string_view, 7> kReadable{
+      "KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_",
+      "KHR_lights_",           "KHR_xmp",        "MSFT_lod"};
+  for (const Json& entry : document.value("extensionsRequired", Json::array())) {
+    const auto name = entry.get<std::string>();
+    if (std::ranges::any_of(kReadable, [&](std::string_view start) { return name.starts_with(start); }))
+      continue;
+    throw Unreadable("the file needs the extension {}, which cannot be read; export it without",
+                     excerpt(name));
+  }
+}
+
+std::vector<GltfFile::Source> takeSources(Json& document, const char* key) {
+  constexpr std::int64_t kAbsent = -1;
+  std::vector<GltfFile::Source> sources;
+  for (const Json& item : document[key]) {
+    sources.push_back({item.value("name", ""), item.value("uri", ""), item.value("bufferView", kAbsent),
+                       item.value("byteLength", kAbsent)});
+  }
+  document.erase(key);
+  return sources;
+}
+
+tinygltf::Model modelOf(Json& document, Faults& faults) {
+  for (const char* unused : {"animations", "skins", "cameras", "extensions", "extras"})
+    document.erase(unused);
+  const std::string text = document.dump();
+  tinygltf::Model model;
+  std::string error;
+  std::string warning;
+  const bool loaded = tinygltf::TinyGLTF().LoadASCIIFromString(&model, &error, &warning, text.data(),
+                                                               static_cast<unsigned>(text.size()), "");
+  const std::string problem = "the glTF document is corrupt: " + error.substr(0, error.find('\n'));
+  if (!loaded) throw Unreadable("{}", problem);
+  if (!error.empty()) faults.add(problem);  // It has left out a primitive.
+  return model;
+}
+
+std::string percentDecoded(std::string_view uri) {
+  std::string text;
+  while (!uri.empty()) {
+    unsigned char byte = 0;
+    const bool escape = uri.size() >= 3 && uri[0] == '%' &&
+                        std::from_chars(&uri[1], &uri[1] + 2, byte, 16).ptr == &uri[1] + 2;
+    text += escape ? static_cast<char>(byte) : uri[0];
+    uri.remove_prefix(escape ? 3 : 1);
+  }
+  return text;
+}
+
+std::string decodeDataUri(std::string_view uri) {
+  const std::size_t comma = uri.find(',');
+  if (comma == std::string_view::npos) throw Unreadable("a data URI has no comma");
+  std::string data = percentDecoded(uri.substr(comma + 1));
+  if (!uri.substr(0, comma).ends_with(";base64")) return data;
+  std::vector<unsigned char> bytes;
+  std::string type;
+  // tinygltf knows only a few media types.
+  if (!tinygltf::DecodeDataURI(&bytes, type, "data:application/octet-stream;base64," + data, 0, false)) {
+    throw Unreadable("a data URI is not base64");
+  }
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace
+
+GltfFile::GltfFile(const std::filesystem::path& path, Faults& faults)
+    : folder_(path.parent_path()), bytes_(readFile(path)), bytesRead_(bytes_.size()) {
+  if (bytes_.empty()) throw Unreadable("the file is empty");
+  const Chunks chunks = bytes_.starts_with("glTF") ? chunksOfGlb(bytes_) : Chunks{bytes_, {}};
+  binaryChunk_ = chunks.binary;
+  Json document = parseDocument(chunks.json);
+  try {
+    checkRequiredExtensions(document);
+    buffers_ = takeSources(document, "buffers");
+    images_ = takeSources(document, "images");
+    model_ = modelOf(document, faults);
+  } catch (const Json::exception&) {
+    throw Unreadable(
+        "the glTF document is corrupt: a buffer, image or extension has a value of the wrong type");
+  }
+}
+
+std::string_view GltfFile::bufferView(int index) {
+  const tinygltf::BufferView& view = itemOf(model_.bufferViews, index, "buffer view");
+  const std::string_view bytes = buffer(view.buffer);
+  if (view.byteOffset > bytes.size() || view.byteLength > bytes.size() - view.byteOffset) {
+    throw Unreadable("buffer view {} runs past the end of its buffer", index);
+  }
+  return bytes.substr(view.byteOffset, view.byteLength);
+}
+
+std::string_view GltfFile::image(int index) {
+  const Source& source = itemOf(images_, index, "image");
+  if (!source.uri.empty()) return resolve(source.uri);
+  itemOf(model_.bufferViews, source.bufferView, "buffer view");
+  return bufferView(static_cast<int>(source.bufferView));
+}
+
+std::string GltfFile::imageName(int index) const {
+  const Source& source = itemOf(images_, index, "image");
+  if (!source.name.empty()) return source.name;
+  if (source.uri.empty() || source.uri.starts_with("data:")) return fmt::format("image_{}", index);
+  return std::filesystem::path(percentDecoded(source.uri)).stem().string();
+}
+
+std::string_view GltfFile::buffer(int index) {
+  const Source& source = itemOf(buffers_, index, "buffer");
+  if (source.byteLength < 0) throw Unreadable("buffer {} has no length", index);
+  if (source.uri.empty() && index > 0) throw Unreadable("buffer {} has no URI", index);
+  const std::string_view bytes = source.uri.empty() ? binaryChunk_ : resolve(source.uri);
+  if (std::ssize(bytes) < source.byteLength) {
+    throw Unreadable("buffer {} is truncated: it has {} of its {}", index, withCommas(bytes.size()),
+                     counted(source.byteLength, "byte"));
+  }
+  return bytes.substr(0, source.byteLength);
+}
+
+std::string_view GltfFile::resolve(const std::string& uri) {
+  if (uri.starts_with("data:")) {
+    if (!embedded_.contains(&uri)) embedded_.emplace(&uri, decodeDataUri(uri));
+    return embedded_[&uri];
+  }
+  const std::string name = percentDecoded(uri);
+  const std::string key = std::filesystem::path(name).lexically_normal().string();
+  if (!files_.contains(key)) {
+    std::optional<std::string> bytes = readCompanion(folder_ / name);
+    if (!bytes) bytes = readCompanion(folder_ / uri);  // Some exporters do not encode a `%`.
+    if (!bytes) throw Unreadable("the file {} is missing", excerpt(name));
+    bytesRead_ += bytes->size();
+    files_.emplace(key, std::move(*bytes));
+  }
+  return files_[key];
+}
+
+}  // namespace meshkiln

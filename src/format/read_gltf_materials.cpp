@@ -1,0 +1,95 @@
+#include "format/read_gltf_materials.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/portable_math.hpp"
+#include "format/read_parts.hpp"
+
+namespace meshkiln {
+namespace {
+
+constexpr Fault kBrokenTexture{"texture cannot be found", "textures cannot be found"};
+
+double unit(double value) {
+  return std::clamp(value, 0.0, 1.0);
+}
+
+/// Cosine and sine by their series, since the C library's differ between platforms.
+glm::dvec2 directionOf(double radians) {
+  const double angle = std::remainder(radians, 2 * std::numbers::pi);
+  glm::dvec2 sum(0);
+  glm::dvec2 term(1, 0);
+  for (int power = 1; power < 30; ++power) {
+    sum += term;
+    term = glm::dvec2(-term.y, term.x) * (angle / power);
+  }
+  return sum;
+}
+
+double numberOr(const tinygltf::Value& value, double absent) {
+  return value.IsNumber() ? value.GetNumberAsDouble() : absent;
+}
+
+glm::dvec2 pairOr(const tinygltf::Value& value, double absent) {
+  if (value.ArrayLen() != 2) return glm::dvec2(absent);
+  return {numberOr(value.Get(0), absent), numberOr(value.Get(1), absent)};
+}
+
+void layTexture(const tinygltf::TextureInfo& info, GltfLook& look) {
+  look.uvSet = info.texCoord;
+  const auto found = info.extensions.find("KHR_texture_transform");
+  if (found == info.extensions.end() || !found->second.IsObject()) return;
+  const tinygltf::Value& transform = found->second;
+  const glm::dvec2 turn = directionOf(numberOr(transform.Get("rotation"), 0));
+  const glm::dvec2 scale = pairOr(transform.Get("scale"), 1);
+  look.uvTransform = glm::dmat3x2(glm::dvec2(turn.x, -turn.y) * scale.x, glm::dvec2(turn.y, turn.x) * scale.y,
+                                  pairOr(transform.Get("offset"), 0));
+  if (transform.Get("texCoord").IsInt()) look.uvSet = transform.Get("texCoord").GetNumberAsInt();
+}
+
+}  // namespace
+
+const GltfLook& GltfMaterials::lookOf(int material) {
+  if (!looks_.contains(material)) {
+    looks_[material] = convert(material == -1 ? tinygltf::Material()
+                                              : itemOf(file_.model().materials, material, "material"));
+  }
+  return looks_[material];
+}
+
+GltfLook GltfMaterials::convert(const tinygltf::Material& source) {
+  const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
+  Material material{
+      .name = source.name, .roughness = unit(pbr.roughnessFactor), .metallic = unit(pbr.metallicFactor)};
+  if (pbr.baseColorFactor.size() == 4) {
+    for (int i = 0; i < 3; ++i) material.color[i] = linearToSrgb(unit(pbr.baseColorFactor[i]));
+  }
+  GltfLook look;
+  layTexture(pbr.baseColorTexture, look);
+  try {
+    if (pbr.baseColorTexture.index != -1) material.texture = textureAt(pbr.baseColorTexture.index);
+  } catch (const Unreadable& error) {
+    faults_.add(kBrokenTexture,
+                [&] { return fmt::format("material {}, {}", excerpt(source.name), error.what()); });
+  }
+  look.material = std::make_shared<const Material>(std::move(material));
+  return look;
+}
+
+std::shared_ptr<const Texture> GltfMaterials::textureAt(int index) {
+  const tinygltf::Model& model = file_.model();
+  const tinygltf::Texture& source = itemOf(model.textures, index, "texture");
+  if (source.source == -1) return nullptr;  // Only an extension names its image.
+  const tinygltf::Sampler sampler =
+      source.sampler == -1 ? tinygltf::Sampler() : itemOf(model.samplers, source.sampler, "sampler");
+  const bool repeats = sampler.wrapS != TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE ||
+                       sampler.wrapT != TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
+  const std::string_view bytes = file_.image(source.source);
+  auto& texture = textures_[{bytes.data(), bytes.size(), repeats}];
+  if (!texture) texture = textureOf(file_.imageName(source.source), std::string(bytes), repeats);
+  return texture;
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,214 @@
+#include "format/read_gltf_mesh.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/matrix.hpp>
+#include <set>
+
+#include "format/read_gltf_accessors.hpp"
+#include "format/read_parts.hpp"
+
+namespace meshkiln {
+namespace {
+
+constexpr Fault kBrokenPrimitive{"primitive cannot be read", "primitives cannot be read"};
+constexpr Fault kSpareIndices{"primitive ends within a face", "primitives end within a face"};
+
+Topology topologyOf(int mode) {
+  if (mode < TINYGLTF_MODE_POINTS || mode > TINYGLTF_MODE_TRIANGLE_FAN)
+    throw Unreadable("there is no mode {}", mode);
+  if (mode == TINYGLTF_MODE_POINTS) return Topology::Points;
+  return mode < TINYGLTF_MODE_TRIANGLES ? Topology::Lines : Topology::Triangles;
+}
+
+/// Turns a strip, fan or loop into a plain list.
+std::vector<std::uint32_t> unrolled(std::vector<std::uint32_t> indices, int mode) {
+  std::vector<std::uint32_t> list;
+  if (mode == TINYGLTF_MODE_LINE_STRIP || mode == TINYGLTF_MODE_LINE_LOOP) {
+    if (mode == TINYGLTF_MODE_LINE_LOOP && indices.size() > 1) indices.push_back(indices.front());
+    for (std::size_t i = 1; i < indices.size(); ++i) list.insert(list.end(), {indices[i - 1], indices[i]});
+  } else if (mode == TINYGLTF_MODE_TRIANGLE_FAN) {
+    for (std::size_t i = 2; i < indices.size(); ++i)
+      list.insert(list.end(), {indices[0], indices[i - 1], indices[i]});
+  } else if (mode == TINYGLTF_MODE_TRIANGLE_STRIP) {
+    for (std::size_t i = 2; i < indices.size(); ++i) {
+      const std::uint32_t a = indices[i - 2 + i % 2], b = indices[i - 1 - i % 2], c = indices[i];
+      // Repeating an index is how strips are joined, and no fault.
+      if (a != b && b != c && c != a) list.insert(list.end(), {a, b, c});
+    }
+  } else {
+    return indices;
+  }
+  return list;
+}
+
+int attributeOf(const tinygltf::Primitive& primitive, const std::string& name) {
+  const auto found = primitive.attributes.find(name);
+  return found == primitive.attributes.end() ? -1 : found->second;
+}
+
+/// Primitives with the same key share their vertices.
+struct VertexKey {
+  Topology topology = Topology::Triangles;
+  int positions = -1, normals = -1, uvs = -1, colors = -1;
+  int uvTransform = -1;  // The material that has one.
+  auto operator<=>(const VertexKey&) const = default;
+};
+
+struct VertexRange {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  std::vector<bool> lost{};  // Which have no finite position; empty if all do.
+};
+
+void transform(Mesh& vertices, const glm::dmat4& toWorld) {
+  if (toWorld == glm::dmat4(1)) return;
+  for (glm::vec3& position : vertices.positions) position = toWorld * glm::dvec4(position, 1);
+  // The inverse transpose but for a positive factor, which exists even for a scale of zero.
+  const glm::dmat3 m(toWorld);
+  const glm::dmat3 toNormal =
+      glm::dmat3(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1])) *
+      (glm::determinant(m) < 0 ? -1.0 : 1.0);
+  for (glm::vec3& normal : vertices.normals) {
+    const glm::dvec3 turned = toNormal * glm::dvec3(normal);
+    const double length = glm::length(turned);
+    normal = length > 0 ? turned / length : turned;
+  }
+}
+
+/// Adds one attribute of some vertices to that of a mesh of `before` vertices. Either may lack it.
+template <typename Value>
+void extend(std::vector<Value>& all, std::vector<Value>& more, std::size_t before, std::size_t after,
+            float absent) {
+  if (before == 0) return all.swap(more);
+  if (all.empty() && more.empty()) return;
+  all.resize(before, Value(absent));
+  all.insert(all.end(), more.begin(), more.end());
+  all.resize(after, Value(absent));
+}
+
+class MeshReader {
+ public:
+  MeshReader(const GltfContext& context, const std::string& name, const glm::dmat4& toWorld)
+      : context_(context), name_(name), toWorld_(toWorld), accessors_(context.file), meshes_(name) {}
+
+  void read(const tinygltf::Mesh& mesh) {
+    for (const tinygltf::Primitive& primitive : mesh.primitives) {
+      try {
+        add(primitive);
+      } catch (const Unreadable& error) {
+        note(kBrokenPrimitive, [&] { return error.what(); });
+      }
+    }
+    meshes_.handOver(context_.sink);
+  }
+
+ private:
+  void add(const tinygltf::Primitive& primitive) {
+    const GltfLook& look = context_.materials.lookOf(primitive.material);
+    const VertexKey key{
+        topologyOf(primitive.mode),        attributeOf(primitive, "POSITION"),
+        attributeOf(primitive, "NORMAL"),  attributeOf(primitive, fmt::format("TEXCOORD_{}", look.uvSet)),
+        attributeOf(primitive, "COLOR_0"), look.uvTransform == glm::mat3x2(1) ? -1 : primitive.material};
+    if (key.positions == -1) return;  // The specification says to skip it.
+    Mesh& mesh = meshes_.of(key.topology);
+    if (!ranges_.contains(key)) ranges_.emplace(key, addVertices(mesh, decode(key, look)));
+    const VertexRange& range = ranges_[key];
+    if (counted_.insert(key.positions).second) context_.sink.storedVertices(range.count);
+    addElements(mesh, range,
+                unrolled(primitive.indices == -1 ? accessors_.sequence(range.count)
+                                                 : accessors_.indices(primitive.indices),
+                         primitive.mode));
+    closeSubmesh(mesh, look.material);
+  }
+
+  Mesh decode(const VertexKey& key, const GltfLook& look) {
+    Mesh vertices;
+    vertices.positions = accessors_.triples(key.positions);
+    if (key.normals != -1) vertices.normals = accessors_.triples(key.normals);
+    if (key.uvs != -1) vertices.uvs = accessors_.pairs(key.uvs);
+    if (key.colors != -1) vertices.colors = accessors_.colors(key.colors);
+    for (const std::size_t count : {vertices.normals.size(), vertices.uvs.size(), vertices.colors.size()}) {
+      if (count != 0 && count != vertices.positions.size())
+        throw Unreadable("its attributes differ in length");
+    }
+    transform(vertices, toWorld_);
+    if (key.uvTransform != -1) {
+      for (glm::vec2& uv : vertices.uvs) uv = look.uvTransform * glm::vec3(uv, 1);
+    }
+    return vertices;
+  }
+
+  VertexRange addVertices(Mesh& mesh, Mesh vertices) {
+    const std::size_t before = mesh.positions.size();
+    const std::size_t after = before + vertices.positions.size();
+    // A lost position moves onto a sound one, so that it does not change the bounds.
+    const auto sound = std::ranges::find_if(vertices.positions, isFinite<3>);
+    std::vector<bool> lost =
+        mend(vertices.positions, sound == vertices.positions.end() ? glm::vec3(0) : *sound, "position");
+    mend(vertices.normals, glm::vec3(0), "normal");
+    mend(vertices.uvs, glm::vec2(0), "UV");
+    mend(vertices.colors, glm::vec3(1), "colour");
+    for (glm::vec3& color : vertices.colors) color = glm::clamp(color, 0.0F, 1.0F);
+    extend(mesh.positions, vertices.positions, before, after, 0);
+    extend(mesh.normals, vertices.normals, before, after, 0);
+    extend(mesh.uvs, vertices.uvs, before, after, 0);
+    extend(mesh.colors, vertices.colors, before, after, 1);
+    return {static_cast<std::uint32_t>(before), static_cast<std::uint32_t>(after - before), std::move(lost)};
+  }
+
+  /// Replaces the values that are not finite, and returns which they were.
+  template <typename Value>
+  std::vector<bool> mend(std::vector<Value>& values, Value replacement, std::string_view what) {
+    std::vector<bool> replaced;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (isFinite(values[i])) continue;
+      note(kNotFinite, [&] { return fmt::format("the {} of vertex {}", what, i); });
+      values[i] = replacement;
+      replaced.resize(values.size());
+      replaced[i] = true;
+    }
+    return replaced;
+  }
+
+  void addElements(Mesh& mesh, const VertexRange& range, const std::vector<std::uint32_t>& indices) {
+    const std::size_t corners = cornersOf(mesh.topology);
+    const bool mirrored = corners == 3 && glm::determinant(glm::dmat3(toWorld_)) < 0;
+    if (indices.size() % corners != 0)
+      note(kSpareIndices, [&] { return fmt::format("{} indices", indices.size()); });
+    if (mesh.indices.empty()) mesh.indices.reserve(indices.size());
+    for (std::size_t first = 0; first + corners <= indices.size(); first += corners) {
+      const std::span element(&indices[first], corners);
+      if (const std::uint32_t largest = std::ranges::max(element); largest >= range.count) {
+        note(kIndexOutOfRange, [&] { return fmt::format("index {} of {} vertices", largest, range.count); });
+      } else if (range.lost.empty() || std::ranges::none_of(element, [&](auto i) { return range.lost[i]; })) {
+        for (const std::uint32_t index : element) mesh.indices.push_back(range.first + index);
+        if (mirrored) std::iter_swap(mesh.indices.end() - 1, mesh.indices.end() - 2);
+      }
+    }
+  }
+
+  template <typename Detail>
+  void note(const Fault& kind, const Detail& detail) {
+    context_.faults.add(kind, [&] { return fmt::format("mesh {}, {}", excerpt(name_), detail()); });
+  }
+
+  const GltfContext& context_;
+  const std::string& name_;
+  glm::dmat4 toWorld_;
+  Accessors accessors_;
+  ObjectMeshes meshes_;
+  std::map<VertexKey, VertexRange> ranges_;
+  std::set<int> counted_;
+};
+
+}  // namespace
+
+void readGltfMesh(const GltfContext& context, const tinygltf::Mesh& mesh, const std::string& name,
+                  const glm::dmat4& toWorld) {
+  MeshReader(context, name, toWorld).read(mesh);
+}
+
+}  // namespace meshkiln

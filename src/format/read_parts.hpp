@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "format/read_meshes.hpp"
+
+// What every reader needs to put meshes together.
+
+namespace meshkiln {
+
+/// One object of a file. It can mix triangles, lines and points, which a Mesh cannot.
+class ObjectMeshes {
+ public:
+  explicit ObjectMeshes(const std::string& name);
+  Mesh& of(Topology topology);
+  /// Gives the sink those that are not empty.
+  void handOver(const ReadSink& sink) const;
+
+ private:
+  std::array<Mesh, 3> meshes_;
+};
+
+/// Gives `material` to the indices that belong to no submesh yet.
+void closeSubmesh(Mesh& mesh, const SharedMaterial& material);
+
+/// A file that a mesh file refers to. Nothing if it is unreadable, or a device or pipe that might never end.
+std::optional<std::string> readCompanion(const std::filesystem::path& path);
+
+std::shared_ptr<const Texture> textureOf(std::string name, std::string bytes, bool repeats);
+
+template <glm::length_t Size>
+bool isFinite(const glm::vec<Size, float>& value) {
+  for (glm::length_t i = 0; i < Size; ++i) {
+    if (!std::isfinite(value[i])) return false;
+  }
+  return true;
+}
+
+}  // namespace meshkiln

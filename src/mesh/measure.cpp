@@ -1,0 +1,97 @@
+#include "mesh/measure.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <tuple>
+
+#include "mesh/measure_edges.hpp"
+#include "mesh/measure_facing.hpp"
+
+namespace meshkiln {
+namespace {
+
+std::pair<glm::dvec3, glm::dvec3> sidesOf(const Mesh& mesh, std::size_t triangle) {
+  const auto at = [&](std::size_t corner) {
+    return glm::dvec3(mesh.positions[mesh.indices[3 * triangle + corner]]);
+  };
+  return {at(1) - at(0), at(2) - at(0)};
+}
+
+/// True if every part of the cross product cancels to within a float's rounding. Unlike a least area
+/// or angle, this does not depend on the scale of any axis, so a needle on a cliff is no fault.
+bool isDegenerate(const Mesh& mesh, std::size_t triangle) {
+  const auto [u, v] = sidesOf(mesh, triangle);
+  const auto cancel = [](double a, double b) {
+    return std::abs(a - b) <= 2e-7 * (std::abs(a) + std::abs(b));
+  };
+  return cancel(u.z * v.x, u.x * v.z) && cancel(u.y * v.z, u.z * v.y) && cancel(u.x * v.y, u.y * v.x);
+}
+
+void count(Tally& tally, std::size_t place) {
+  tally.first = tally.count++ == 0 ? place : std::min(tally.first, place);
+}
+
+Tally tallyOf(const std::vector<bool>& faulty) {
+  Tally tally;
+  for (std::size_t i = 0; i < faulty.size(); ++i) {
+    if (faulty[i]) count(tally, i);
+  }
+  return tally;
+}
+
+void addUnmatched(const Mesh& mesh, std::span<const EdgeUse> uses, std::vector<OpenEdge>& border) {
+  const EdgeUse& first = uses.front();
+  int surplus = 0;
+  for (const EdgeUse& use : uses) surplus += use.forward == first.forward ? 1 : -1;
+  if (surplus == 0) return;
+  const glm::vec3 from = mesh.positions[first.from], to = mesh.positions[first.to];
+  border.insert(border.end(), std::abs(surplus), surplus > 0 ? OpenEdge{from, to} : OpenEdge{to, from});
+}
+
+auto keyOf(const OpenEdge& edge) {
+  return std::tuple(edge.from.x, edge.from.y, edge.from.z, edge.to.x, edge.to.y, edge.to.z);
+}
+
+}  // namespace
+
+Surface measureSurface(const Mesh& mesh) {
+  assert(mesh.topology == Topology::Triangles);
+  Surface surface;
+  for (std::size_t triangle = 0; triangle < mesh.elements(); ++triangle) {
+    if (isDegenerate(mesh, triangle)) count(surface.degenerate, triangle);
+  }
+  FacingJudge judge(mesh);
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> clashes;
+  forEachEdge(mesh, [&](std::span<const EdgeUse> uses) {
+    judge.addEdge(uses);
+    addUnmatched(mesh, uses, surface.border);
+    if (uses.size() == 2 && uses[0].forward == uses[1].forward)
+      clashes.emplace_back(uses[0].triangle, uses[1].triangle);
+  });
+  const FacingJudge::Verdict verdict = judge.verdict();
+  surface.reversed = tallyOf(verdict.reversed);
+  surface.invertedNormals = tallyOf(verdict.inverted);
+  for (const auto& [one, other] : clashes) {
+    if (!verdict.reversed[one] && !verdict.reversed[other]) count(surface.clashes, one);
+  }
+  return surface;
+}
+
+bool isClosed(std::vector<OpenEdge> borders) {
+  std::vector<OpenEdge> returns;
+  returns.reserve(borders.size());
+  for (const OpenEdge& edge : borders) returns.push_back({edge.to, edge.from});
+  const auto before = [](const OpenEdge& a, const OpenEdge& b) { return keyOf(a) < keyOf(b); };
+  std::ranges::sort(borders, before);
+  std::ranges::sort(returns, before);
+  return std::ranges::equal(borders, returns, {}, keyOf, keyOf);
+}
+
+glm::dvec3 areaVector(const Mesh& mesh, std::size_t triangle) {
+  const auto [u, v] = sidesOf(mesh, triangle);
+  return glm::cross(u, v);
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "mesh/mesh.hpp"
+
+namespace meshkiln {
+
+/// How often a fault occurs.
+struct Tally {
+  std::uint64_t count = 0;
+  std::size_t first = 0;  // A triangle or a vertex, from 0.
+};
+
+/// An edge that a triangle runs along and no triangle of the same mesh runs back.
+struct OpenEdge {
+  glm::vec3 from;
+  glm::vec3 to;
+};
+
+struct Surface {
+  Tally degenerate;       // Triangles without area.
+  Tally reversed;         // Triangles wound against their normals.
+  Tally clashes;          // Edges that both their triangles run the same way, neither being `reversed`.
+  Tally invertedNormals;  // Vertices whose normal points into a surface that is otherwise right.
+  std::vector<OpenEdge> border;
+};
+
+/// `mesh` holds triangles, with finite values. Equal positions count as one; its offset is not applied.
+Surface measureSurface(const Mesh& mesh);
+
+/// True if the borders of some meshes close each other: every edge is run as often one way as the other.
+bool isClosed(std::vector<OpenEdge> borders);
+
+/// A triangle's normal times twice its area.
+glm::dvec3 areaVector(const Mesh& mesh, std::size_t triangle);
+
+}  // namespace meshkiln

@@ -1,0 +1,123 @@
+#include "mesh/measure_facing.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <numeric>
+
+#include "mesh/measure.hpp"
+
+namespace meshkiln {
+namespace {
+
+// Cosines. Cards of grass have normals along their faces on purpose, so a right angle is no fault.
+constexpr double kReversedPatch = -0.1;
+constexpr double kInvertedNormal = -0.5;
+
+/// One bit for each of the six axis directions along which `vector` has a positive part.
+unsigned sidesOf(const glm::dvec3& vector) {
+  unsigned sides = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    sides |= ((vector[axis] > 0 ? 1U : 0U) | (vector[axis] < 0 ? 2U : 0U)) << 2 * axis;
+  return sides;
+}
+
+struct Patch {
+  double agreement = 0;  // Summed over the corners: area times cosine.
+  double area = 0;
+  unsigned sidesOfAllFaces = ~0U;
+  unsigned sidesOfSomeNormal = 0;
+
+  void add(const glm::dvec3& face, const glm::dvec3& normals) {
+    agreement += glm::dot(face, normals);
+    area += 3 * glm::length(face);
+    if (face != glm::dvec3(0)) sidesOfAllFaces &= sidesOf(face);
+  }
+
+  /// A height field whose faces and normals all look to the same side is right, however rough it is.
+  bool isHeightField() const {
+    const unsigned opposed = (sidesOfSomeNormal & 0b010101U) << 1 | (sidesOfSomeNormal & 0b101010U) >> 1;
+    return (sidesOfAllFaces & sidesOfSomeNormal & ~opposed) != 0;
+  }
+
+  bool isReversed() const { return agreement < kReversedPatch * area && !isHeightField(); }
+};
+
+glm::dvec3 unitOrZero(const glm::dvec3& vector) {
+  const double length = glm::length(vector);
+  return length > 0 ? vector / length : vector;
+}
+
+std::span<const std::uint32_t> verticesOf(const Mesh& mesh, std::size_t triangle) {
+  return std::span(mesh.indices).subspan(3 * triangle, 3);
+}
+
+std::vector<Patch> surveyPatches(const Mesh& mesh, std::span<const std::uint32_t> numbers,
+                                 std::size_t count) {
+  std::vector<Patch> patches(count);
+  for (std::size_t triangle = 0; triangle < numbers.size(); ++triangle) {
+    Patch& patch = patches[numbers[triangle]];
+    glm::dvec3 normals(0);
+    for (const std::uint32_t vertex : verticesOf(mesh, triangle)) {
+      normals += unitOrZero(mesh.normals[vertex]);
+      patch.sidesOfSomeNormal |= sidesOf(mesh.normals[vertex]);
+    }
+    patch.add(areaVector(mesh, triangle), normals);
+  }
+  return patches;
+}
+
+}  // namespace
+
+FacingJudge::FacingJudge(const Mesh& mesh)
+    : mesh_(mesh), patches_(mesh.elements()), onRim_(mesh.positions.size()) {
+  std::iota(patches_.begin(), patches_.end(), 0);
+}
+
+void FacingJudge::addEdge(std::span<const EdgeUse> uses) {
+  if (mesh_.normals.empty()) return;
+  const EdgeUse &one = uses.front(), &other = uses.back();
+  const bool paired = uses.size() == 2 && one.forward != other.forward;
+  if (paired && mesh_.normals[one.from] == mesh_.normals[other.to] &&
+      mesh_.normals[one.to] == mesh_.normals[other.from]) {
+    const auto [lower, higher] = std::minmax({rootOf(one.triangle), rootOf(other.triangle)});
+    patches_[higher] = lower;
+  }
+  if (paired && one.from == other.to && one.to == other.from) return;
+  for (const EdgeUse& use : uses) onRim_[use.from] = onRim_[use.to] = true;
+}
+
+FacingJudge::Verdict FacingJudge::verdict() {
+  Verdict verdict{std::vector<bool>(patches_.size()), std::vector<bool>(onRim_.size())};
+  if (mesh_.normals.empty()) return verdict;
+  const std::vector<Patch> patches = surveyPatches(mesh_, patches_, numberPatches());
+  std::vector<glm::dvec3> around;  // For each vertex, the sum of its faces; only where there is doubt.
+  for (std::size_t triangle = 0; triangle < patches_.size(); ++triangle) {
+    const Patch& patch = patches[patches_[triangle]];
+    verdict.reversed[triangle] = patch.isReversed();
+    if (patch.isReversed() || patch.isHeightField()) continue;
+    around.resize(onRim_.size(), glm::dvec3(0));
+    for (const std::uint32_t vertex : verticesOf(mesh_, triangle))
+      around[vertex] += areaVector(mesh_, triangle);
+  }
+  for (std::size_t vertex = 0; vertex < around.size(); ++vertex) {
+    const double cosine = glm::dot(unitOrZero(around[vertex]), unitOrZero(mesh_.normals[vertex]));
+    verdict.inverted[vertex] = !onRim_[vertex] && cosine < kInvertedNormal;
+  }
+  return verdict;
+}
+
+std::uint32_t FacingJudge::rootOf(std::uint32_t triangle) {
+  while (patches_[triangle] != triangle) triangle = patches_[triangle] = patches_[patches_[triangle]];
+  return triangle;
+}
+
+/// Replaces each link by the number of its patch, from 0, and returns how many there are.
+std::size_t FacingJudge::numberPatches() {
+  std::uint32_t count = 0;
+  for (std::uint32_t triangle = 0; triangle < patches_.size(); ++triangle) {
+    patches_[triangle] = patches_[triangle] == triangle ? count++ : patches_[patches_[triangle]];
+  }
+  return count;
+}
+
+}  // namespace meshkiln

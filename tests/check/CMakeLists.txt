@@ -1,0 +1,1 @@
+meshkiln_tests(check meshkiln_check)
