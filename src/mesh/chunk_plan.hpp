@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string_view>
+#include <vector>
+
+#include "mesh/sheet.hpp"
+
+namespace meshkiln {
+
+/// 239 squared, and 94 squared times 6, are the round sizes that stay within 16-bit indices.
+inline constexpr int kSmoothChunkSide = 239;
+inline constexpr int kFlatChunkSide = 95;
+inline constexpr int kUnlimitedChunkSide = std::numeric_limits<int>::max();
+
+/// A part of a sheet.
+struct Patch {
+  const Sheet* sheet = nullptr;
+  Region region;
+};
+
+/// What becomes one mesh: one patch, or the six faces of a small cube.
+struct Chunk {
+  std::string_view face;  // Set where a cube is split.
+  int x = 0;
+  int z = 0;
+  std::vector<Patch> patches;
+};
+
+/// What a set of patches holds. A border that two share counts for both.
+struct GridCounts {
+  std::uint64_t samples = 0;
+  std::uint64_t edges = 0;
+  std::uint64_t cells = 0;
+};
+
+GridCounts countsOf(const Chunk& chunk);
+
+/// Cuts sheets into chunks, sheet by sheet and row by row. Neighbours share their border samples.
+class ChunkPlan {
+ public:
+  /// `side` is in samples, from 2.
+  ChunkPlan(std::vector<Sheet> sheets, int side);
+
+  std::uint64_t count() const;
+  /// The chunk points into this plan.
+  Chunk at(std::uint64_t index) const;
+
+  const std::vector<Sheet>& sheets() const { return sheets_; }
+  GridCounts total() const;
+  /// The chunk with the most samples.
+  Chunk largest() const;
+
+ private:
+  std::uint64_t chunksAlong(const SheetAxis& direction) const;
+  std::uint64_t chunksOf(const Sheet& sheet) const;
+
+  std::vector<Sheet> sheets_;
+  int cells_;  // Along a whole chunk's side.
+  bool oneChunk_;
+};
+
+}  // namespace meshkiln

@@ -1,0 +1,171 @@
+#include "mesh/grid.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+#include "mesh/normals.hpp"
+
+namespace meshkiln {
+namespace {
+
+using Index = std::uint32_t;
+
+/// The lowest X and Z of the chunk, before scaling.
+glm::dvec3 northWestCorner(const Chunk& chunk) {
+  glm::dvec3 corner(std::numeric_limits<double>::infinity());
+  for (const auto& [sheet, region] : chunk.patches) {
+    glm::dvec3 low(sheet->level);
+    low[sheet->across.world] = std::min(sheet->across.position(region.column),
+                                        sheet->across.position(region.column + region.columns - 1));
+    low[sheet->down.world] =
+        std::min(sheet->down.position(region.row), sheet->down.position(region.row + region.rows - 1));
+    corner = glm::min(corner, low);
+  }
+  return {corner.x, 0, corner.z};
+}
+
+void fillPositions(const Patch& patch, const HeightWindow* heights, const glm::dvec3& origin, double scale,
+                   glm::vec3* out) {
+  const auto& [sheet, region] = patch;
+  const int across = sheet->across.world, down = sheet->down.world, third = sheet->third();
+  const auto stored = [&](double position, int axis) {
+    return static_cast<float>((position - origin[axis]) * scale);
+  };
+  std::vector<float> columns(region.columns);
+  for (int i = 0; i < region.columns; ++i)
+    columns[i] = stored(sheet->across.position(region.column + i), across);
+  for (int row = region.row; row < region.row + region.rows; ++row, out += region.columns) {
+    glm::vec3 point(stored(sheet->level, third));
+    point[down] = stored(sheet->down.position(row), down);
+    if (heights != nullptr) {
+      const float* const y = &heights->at(region.column, row);
+      for (int i = 0; i < region.columns; ++i) out[i] = {columns[i], y[i] * scale, point.z};
+    } else {
+      std::fill_n(out, region.columns, point);
+      for (int i = 0; i < region.columns; ++i) out[i][across] = columns[i];
+    }
+  }
+}
+
+void fillNormals(const Patch& patch, const HeightWindow* heights, glm::vec3* out) {
+  if (heights != nullptr) {
+    smoothNormals(*heights, patch.sheet->lattice(), patch.region, {out, patch.region.size()});
+    return;
+  }
+  glm::vec3 normal(0);
+  normal[patch.sheet->third()] = patch.sheet->facing;
+  std::fill_n(out, patch.region.size(), normal);
+}
+
+void fillUvs(const Patch& patch, glm::vec2* out) {
+  const Sheet& sheet = *patch.sheet;
+  const Region& region = patch.region;
+  const auto coordinate = [&](int index, const SheetAxis& direction, int component) {
+    const double share = static_cast<double>(index) / direction.axis.cells;
+    return static_cast<float>(sheet.uvStart[component] + share * sheet.uvSpan[component]);
+  };
+  std::vector<float> us(region.columns);
+  for (int i = 0; i < region.columns; ++i) us[i] = coordinate(region.column + i, sheet.across, 0);
+  for (int row = region.row; row < region.row + region.rows; ++row) {
+    const float v = coordinate(row, sheet.down, 1);
+    for (const float u : us) *out++ = {u, v};
+  }
+}
+
+/// Calls `emit` with each cell's corners: `a b` above `c d`.
+template <typename Emit>
+void forEachCell(Index first, Index columns, Index rows, Emit emit) {
+  for (Index row = 0; row + 1 < rows; ++row) {
+    const Index start = first + row * columns;
+    for (Index a = start; a + 1 < start + columns; ++a) emit(a, a + 1, a + columns, a + columns + 1);
+  }
+}
+
+/// Returns the end of what it wrote.
+Index* fillIndices(Topology topology, Index first, Index columns, Index rows, Index* out) {
+  const auto put = [&](auto... indices) { ((*out++ = indices), ...); };
+  const Index end = first + columns * rows;
+  switch (topology) {
+    case Topology::Triangles:
+      forEachCell(first, columns, rows, [&](Index a, Index b, Index c, Index d) { put(a, c, d, d, b, a); });
+      break;
+    case Topology::Quads:
+      forEachCell(first, columns, rows, [&](Index a, Index b, Index c, Index d) { put(a, c, d, b); });
+      break;
+    case Topology::Lines:
+      for (Index a = first; a < end; ++a) {
+        if ((a - first + 1) % columns != 0) put(a, a + 1);
+        if (a < end - columns) put(a, a + columns);
+      }
+      break;
+    case Topology::Points:
+      for (Index a = first; a < end; ++a) put(a);
+      break;
+  }
+  return out;
+}
+
+void joinVertices(const Chunk& chunk, std::size_t indexCount, Mesh& mesh) {
+  std::optional<IndexPattern> pattern;
+  if (const Patch& only = chunk.patches.front(); chunk.patches.size() == 1) {
+    pattern = {only.region.columns, only.region.rows, mesh.topology};
+    mesh.submeshes = {{only.sheet->material, 0, indexCount}};
+    if (pattern == mesh.pattern) return;
+  }
+  mesh.pattern = pattern;
+  mesh.submeshes.clear();
+  mesh.indices.resize(indexCount);
+  Index firstVertex = 0;
+  std::size_t firstIndex = 0;
+  for (const auto& [sheet, region] : chunk.patches) {
+    Index* const start = &mesh.indices[firstIndex];
+    const std::size_t count =
+        fillIndices(mesh.topology, firstVertex, region.columns, region.rows, start) - start;
+    if (mesh.submeshes.empty() || mesh.submeshes.back().material != sheet->material) {
+      mesh.submeshes.push_back({sheet->material, firstIndex, 0});
+    }
+    mesh.submeshes.back().count += count;
+    firstVertex += static_cast<Index>(region.size());
+    firstIndex += count;
+  }
+}
+
+}  // namespace
+
+MeshSize meshSizeOf(const GridCounts& counts, const MeshStyle& style) {
+  std::uint64_t elements = counts.cells;
+  if (style.topology == Topology::Triangles) elements = 2 * counts.cells;
+  if (style.topology == Topology::Lines) elements = counts.edges;
+  if (style.topology == Topology::Points) elements = counts.samples;
+  const std::uint64_t indices = elements * cornersOf(style.topology);
+  return {style.flat ? indices : counts.samples, indices};
+}
+
+void meshGrid(const Chunk& chunk, const HeightWindow* heights, const MeshStyle& style, Mesh& mesh) {
+  const GridCounts counts = countsOf(chunk);
+  const bool withNormals = style.normals && !style.flat;
+  const glm::dvec3 origin = style.chunkOrigin ? northWestCorner(chunk) : glm::dvec3(0);
+  mesh.topology = style.topology;
+  mesh.offset = origin * style.scale;
+  mesh.positions.resize(counts.samples);
+  mesh.normals.resize(withNormals ? counts.samples : 0);
+  mesh.uvs.resize(style.uvs ? counts.samples : 0);
+  std::size_t first = 0;
+  for (const Patch& patch : chunk.patches) {
+    fillPositions(patch, heights, origin, style.scale, &mesh.positions[first]);
+    if (withNormals) fillNormals(patch, heights, &mesh.normals[first]);
+    if (style.uvs) fillUvs(patch, &mesh.uvs[first]);
+    first += patch.region.size();
+  }
+  joinVertices(chunk, meshSizeOf(counts, style).indices, mesh);
+}
+
+void turnZUp(Mesh& mesh) {
+  // 0 - z, because -z would store a negative zero.
+  const auto turn = [](auto& vector) { vector = {vector.x, 0 - vector.z, vector.y}; };
+  turn(mesh.offset);
+  std::for_each(mesh.positions.begin(), mesh.positions.end(), turn);
+  std::for_each(mesh.normals.begin(), mesh.normals.end(), turn);
+}
+
+}  // namespace meshkiln

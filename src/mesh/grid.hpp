@@ -1,0 +1,35 @@
+#pragma once
+
+#include "mesh/chunk_plan.hpp"
+#include "mesh/mesh.hpp"
+
+namespace meshkiln {
+
+/// How a chunk becomes a mesh, whatever its shape.
+struct MeshStyle {
+  Topology topology = Topology::Triangles;
+  bool flat = false;  // Only with a topology that has faces.
+  bool normals = true;
+  bool uvs = true;
+  double scale = 1;  // Above 0.
+  bool zUp = false;
+  bool chunkOrigin = false;
+};
+
+struct MeshSize {
+  std::uint64_t vertices = 0;
+  std::uint64_t indices = 0;
+};
+
+/// The size of the finished meshes for these grids.
+MeshSize meshSizeOf(const GridCounts& counts, const MeshStyle& style);
+
+/// Makes a vertex for every sample of the chunk, row by row, and joins them; reuses `mesh`'s memory.
+/// `heights` is null for a level sheet, and must otherwise reach one sample past the chunk.
+/// The result is Y up and shares its vertices: see `flatten` and `turnZUp`.
+void meshGrid(const Chunk& chunk, const HeightWindow* heights, const MeshStyle& style, Mesh& mesh);
+
+/// Turns (x, y, z) into (x, -z, y).
+void turnZUp(Mesh& mesh);
+
+}  // namespace meshkiln

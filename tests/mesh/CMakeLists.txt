@@ -1,0 +1,1 @@
+meshkiln_tests(mesh meshkiln_mesh)
