@@ -26,6 +26,7 @@ struct Format {
   bool holdsQuads = false;
   bool holdsOffsets = false;        // A mesh can be placed by a translation.
   bool printsDecimals = false;      // `output.precision` applies.
+  bool embedsMaterials = false;     // Materials need no second file, so a stream has them.
   bool embedsTextures = false;      // Images go inside the file, so a folder's files cannot share one.
   std::uint64_t mostBytes = 0;      // The format's own limit on a file; 0 for none.
   std::uint64_t memoryPerMesh = 0;  // Bytes that the writer keeps for each mesh, at least.

@@ -1,0 +1,34 @@
+#include "preset/built_ins.hpp"
+
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "preset/key.hpp"
+
+namespace meshkiln {
+
+std::string BuiltIn::field(const std::string& key) const {
+  return nlohmann::json::parse(text).value(key, "");
+}
+
+std::span<const BuiltIn> builtIns() {
+  static const std::vector<BuiltIn> all{
+#include "built_in_presets.inc"
+  };
+  return all;
+}
+
+const BuiltIn& builtInNamed(std::string_view name, const std::string& place) {
+  std::vector<std::string_view> names;
+  for (const BuiltIn& preset : builtIns()) {
+    if (plainSpelling(preset.name) == plainSpelling(name)) return preset;
+    names.push_back(preset.name);
+  }
+  throw InputError(
+      "{}: no built-in preset is called \"{}\"; choose {}, or name a file with a dot or slash, as in ./{}",
+      place, name, listChoices(names), name);
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace meshkiln {
+
+enum class ShapeType { Plane, Cube, Terrain };
+
+inline constexpr std::array<std::string_view, 3> kShapeNames{"plane", "cube", "terrain"};
+
+inline std::string_view nameOf(ShapeType type) {
+  return kShapeNames[static_cast<std::size_t>(type)];
+}
+
+/// A set of shape types, one bit each.
+enum Shapes : unsigned { kPlane = 1, kCube = 2, kTerrain = 4, kEveryShape = 7 };
+
+/// The values that a key takes.
+struct Rule {
+  enum class Kind {
+    Group,   // An object of the key's members.
+    Switch,  // false, true, or a group, which also means true.
+    Boolean,
+    Integer,
+    Number,
+    Range,  // [low, high], or a number for [0, high].
+    Seed,
+    Word,
+    Text,
+    Name,  // Text that is safe in a file name.
+    Color,
+    Curve,
+  };
+
+  Kind kind = Kind::Group;
+  double least = 0;
+  double most = 0;
+  std::size_t axes = 1;                   // Above 1: a list of that many numbers, or one for all.
+  std::vector<std::string_view> words{};  // A Word's choices; other kinds take them besides.
+};
+
+/// What a rule takes, in words: "a whole number from 1 to 24".
+std::string describe(const Rule& rule);
+
+struct Flag {
+  std::string_view name;     // Without the dashes.
+  std::string_view value{};  // What the flag sets, if it takes no argument.
+  std::string_view help{};   // Instead of the key's.
+};
+
+/// One row of the table of keys: all that parsing, flags, help and the reference know about it.
+struct Key {
+  std::string_view name;
+  Rule rule{};
+  std::string_view fallback{};  // The default, as JSON; empty where there is none or it depends.
+  std::string_view help{};
+  std::string_view needs{};  // When the key has an effect, if not always.
+  std::vector<Flag> flags{};
+  unsigned shapes = kEveryShape;
+  std::vector<Key> members{};
+
+  bool appliesTo(ShapeType type) const { return (shapes >> static_cast<unsigned>(type) & 1) != 0; }
+};
+
+/// The top level of the table. Two rows share a name only where their shapes differ.
+const std::vector<Key>& presetKeys();
+
+/// A key or word without its letter case, underscores and hyphens: what spellings have in common.
+std::string plainSpelling(std::string_view word);
+
+/// The row for `name` in any spelling: that of `type` if there is one, else another shape's, else null.
+const Key* findKey(std::span<const Key> keys, std::string_view name, ShapeType type);
+
+/// The remedy for an unknown key in the group at `groupPath`: the nearest known key.
+std::string suggestKey(std::string_view name, const std::string& groupPath, ShapeType type);
+
+/// "noise" and "type" give "noise.type"; an empty group gives "type".
+std::string joinPath(std::string_view group, std::string_view name);
+
+}  // namespace meshkiln

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace meshkiln {
+
+inline constexpr std::size_t kMostPresetBytes = std::size_t{1} << 20;
+inline constexpr std::size_t kMostPresetDepth = 32;  // Of nesting, and of `extends`.
+inline constexpr int kMostSamples = 262'145;         // Along one side.
+inline constexpr std::uint64_t kMostChunks = 10'000'000;
+
+// Between these, no product of lengths and scales leaves the range of a float.
+inline constexpr double kShortestLength = 1e-6;
+inline constexpr double kLongestLength = 1e9;
+
+}  // namespace meshkiln

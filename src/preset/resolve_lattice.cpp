@@ -1,0 +1,79 @@
+#include <cmath>
+#include <optional>
+
+#include "base/text.hpp"
+#include "preset/limits.hpp"
+#include "preset/resolve.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// What was given for one axis.
+struct Wishes {
+  std::optional<double> samples;
+  std::optional<double> spacing;
+  std::optional<double> size;
+};
+
+std::optional<double> givenFor(const Settings& settings, const std::string& key, std::size_t axis) {
+  const Value value = settings.peek(key);
+  if (const auto* const pair = std::get_if<Numbers>(&value)) return (*pair)[axis];
+  if (const auto* const both = std::get_if<double>(&value)) return *both;
+  return std::nullopt;
+}
+
+/// Allows for a spacing such as 100 / 238 that was written with six digits.
+bool nearlyEqual(double one, double other) {
+  return std::abs(one - other) <= 2e-6 * other;
+}
+
+double cellsToSpan(const Settings& settings, double size, double spacing) {
+  const double cells = std::round(size / spacing);
+  if (cells >= kMostSamples) {
+    throw InputError("{}: {:g} at a spacing of {:g} is over {} samples; raise the spacing",
+                     settings.place("size"), size, spacing, withCommas(kMostSamples));
+  }
+  if (!nearlyEqual(cells * spacing, size)) {
+    throw InputError(
+        "{}: {} is not a whole number of cells at a spacing of {}; use {:.10g}, or give samples instead of "
+        "spacing",
+        settings.place("size"), size, spacing, std::max(cells, 1.0) * spacing);
+  }
+  return cells;
+}
+
+Axis resolveAxis(Settings& settings, const Wishes& wishes) {
+  double cells = wishes.samples.value_or(kSmoothChunkSide) - 1;
+  if (!wishes.samples && wishes.spacing && wishes.size)
+    cells = cellsToSpan(settings, *wishes.size, *wishes.spacing);
+  const double spacing = wishes.spacing.value_or(wishes.size ? *wishes.size / cells : 1);
+  if (wishes.size && !nearlyEqual(cells * spacing, *wishes.size)) {
+    throw InputError(
+        "{}: {} disagrees with samples {} and spacing {}, which span {:.10g}; give two of the three, and set "
+        "the other to auto",
+        settings.place("size"), *wishes.size, cells + 1, spacing, cells * spacing);
+  }
+  if (spacing < kShortestLength || spacing > kLongestLength) {
+    throw InputError("{}: gives a spacing of {:g}, outside {:g} to {:g}; change size or samples",
+                     settings.place("size"), spacing, kShortestLength, kLongestLength);
+  }
+  return {static_cast<int>(cells), spacing, settings.isOn("center")};
+}
+
+Wishes wishesFor(const Settings& settings, std::size_t axis) {
+  return {givenFor(settings, "samples", axis), givenFor(settings, "spacing", axis),
+          givenFor(settings, "size", axis)};
+}
+
+}  // namespace
+
+Lattice resolveLattice(Settings& settings) {
+  const Lattice lattice{resolveAxis(settings, wishesFor(settings, 0)),
+                        resolveAxis(settings, wishesFor(settings, 1))};
+  settings.resolve("samples", Numbers{lattice.x.cells + 1.0, lattice.z.cells + 1.0});
+  settings.resolve("spacing", Numbers{lattice.x.spacing, lattice.z.spacing});
+  settings.resolve("size");
+  return lattice;
+}
+
+}  // namespace meshkiln

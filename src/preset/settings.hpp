@@ -1,0 +1,100 @@
+#pragma once
+
+#include <filesystem>
+#include <glm/vec3.hpp>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "preset/key.hpp"
+#include "preset/value.hpp"
+
+namespace meshkiln {
+
+/// Where a value was written.
+struct Source {
+  std::string name;              // For messages: a file, or "command line".
+  std::filesystem::path folder;  // Its paths are relative to this.
+  bool commandLine = false;
+};
+
+/// The checked values of all sources, by path, such as "noise.type". It remembers what was read: a key
+/// that was given and never read has had no effect, and the keys that were read are the resolved preset.
+class Settings {
+ public:
+  explicit Settings(ShapeType type) : type_(type) {}
+
+  ShapeType type() const { return type_; }
+
+  /// Lays `value` over what the path holds: objects merge, null restores the default, all else replaces.
+  /// The path may be in any spelling; an empty one stands for a whole preset.
+  void apply(const std::string& path, const Json& value, const Source& source);
+
+  /// The row for a path in any spelling; an unknown one is refused.
+  const Key& keyAt(const std::string& path, const Source& source) const;
+
+  /// Null for a key that was not given.
+  const Source* sourceOf(const std::string& path) const;
+  bool given(const std::string& path) const { return sourceOf(path) != nullptr; }
+
+  /// The given value, else the default, else none.
+  Value peek(const std::string& path) const;
+
+  // These count as reading the key.
+
+  Value read(const std::string& path);
+  /// Nothing if the value is of another kind, such as the word "auto".
+  template <typename Kind>
+  std::optional<Kind> readIf(const std::string& path) {
+    const Value value = read(path);
+    return std::holds_alternative<Kind>(value) ? std::optional(std::get<Kind>(value)) : std::nullopt;
+  }
+  double number(const std::string& path) { return std::get<double>(read(path)); }
+  int integer(const std::string& path) { return static_cast<int>(number(path)); }
+  bool isOn(const std::string& path) { return std::get<bool>(read(path)); }
+  std::string text(const std::string& path) { return std::get<std::string>(read(path)); }
+  /// The numbers of a key with axes; one number stands for all.
+  glm::dvec3 axes(const std::string& path);
+  /// The place of a Word among its choices.
+  template <typename Enum>
+  Enum choice(const std::string& path) {
+    return static_cast<Enum>(choiceIndex(path));
+  }
+
+  /// Counts the key as read, with `value` in the resolved preset; none leaves it out.
+  void resolve(const std::string& path, const Value& value = {});
+
+  /// "file: key", to start a message.
+  std::string place(const std::string& path) const;
+
+  void warnOfUnread(const Warn& warn) const;
+
+  /// The resolved preset as strict JSON, in the order of the table.
+  std::string resolvedText() const;
+
+ private:
+  struct Given {
+    Value value;
+    Source source;
+  };
+
+  /// A row, and the table's spelling of its path.
+  struct Found {
+    const Key* key;
+    std::string path;
+  };
+
+  Found memberOf(const Found& group, std::string_view name, const Source& source) const;
+  Found find(const std::string& path, const Source& source) const;
+  void set(const Found& found, const Json& value, const Source& source);
+  void erase(const std::string& path);
+  std::size_t choiceIndex(const std::string& path);
+  std::string whyUnread(const std::string& path) const;
+  std::string groupText(std::span<const Key> keys, const std::string& path, const std::string& indent) const;
+
+  ShapeType type_;
+  std::map<std::string, Given> given_;     // A group that was given holds true.
+  std::map<std::string, Value> resolved_;  // Here too.
+};
+
+}  // namespace meshkiln

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "preset/request.hpp"
+#include "preset/settings.hpp"
+
+namespace meshkiln {
+
+/// Lays the request's sources over each other: what the preset extends, the preset, the command line.
+Settings gatherSettings(const Request& request, const Warn& warn);
+
+}  // namespace meshkiln

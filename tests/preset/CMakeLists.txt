@@ -1,0 +1,1 @@
+meshkiln_tests(preset meshkiln_preset)
