@@ -11,3 +11,11 @@ function(meshkiln_module name)
 endfunction()
 
 add_every_subdirectory()
+
+# These run once a job and are mostly templates: full optimisation would only lengthen the build.
+target_compile_options(meshkiln_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(meshkiln_preset PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_executable(meshkiln main.cpp)
+target_link_libraries(meshkiln PRIVATE meshkiln_cli)
+set_target_properties(meshkiln PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

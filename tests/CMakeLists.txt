@@ -1,6 +1,13 @@
 add_library(test_support STATIC support/main.cpp support/scratch.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC doctest::doctest)
+
+# For the tests that run the real binary.
+add_library(test_process STATIC support/process.cpp)
+target_link_libraries(test_process PUBLIC test_support meshkiln_base)
+target_compile_definitions(test_process PUBLIC MESHKILN_BINARY="$<TARGET_FILE:meshkiln>")
+add_dependencies(test_process meshkiln)
+
 # Optimising test code doubles its build time and gains nothing.
 add_compile_options(-O1)
 

@@ -1,0 +1,63 @@
+#include "cli/help.hpp"
+
+#include <map>
+
+namespace meshkiln {
+
+CommandHelp helpFor(std::string_view command) {
+  static const std::map<std::string_view, CommandHelp> table{
+      {"",
+       {"meshkiln builds planes, cubes and terrain from JSON presets, and writes OBJ or glTF.", R"(Examples:
+  meshkiln terrain island -o island.glb
+  meshkiln cube --size 2 -o cube.obj
+  meshkiln terrain --help
+
+Exit status: 0 every file is complete; 1 the run failed, or inspect found a fault;
+2 the command line, preset or an input file is wrong, or the job is over a limit.)"}},
+      {"plane", {"Build a level grid.", R"(Examples:
+  meshkiln plane ground -o ground.glb
+  meshkiln plane --size 4,2 --resolution 8,4 --topology quads -o floor.obj
+  meshkiln plane --set material.color=#3a7d44 --format glb -o - > lawn.glb)"}},
+      {"cube", {"Build a box.", R"(Examples:
+  meshkiln cube --size 2,1,3 -o box.glb
+  meshkiln cube --resolution 4 --set uv=cross -o crate.obj
+  meshkiln cube --set faces.top.color=#5a9e3c -o block.gltf)"}},
+      {"terrain", {"Build a landscape.", R"(Examples:
+  meshkiln terrain island -o island.glb
+  meshkiln terrain mountains --seed 7 --samples 2049 -o tiles/
+  meshkiln terrain --flat --set noise.type=simplex --set falloff=true -o isle.obj
+  meshkiln terrain island --print-preset > mine.json)"}},
+      {"inspect", {"Report on OBJ, glTF or GLB files, and find their faults.", R"(Examples:
+  meshkiln inspect island.glb
+  meshkiln inspect tiles/*.glb --json
+
+The status is 1 if any file has a fault. An open mesh is no fault.)"}},
+      {"presets", {"List the built-in presets, or print one.", R"(Examples:
+  meshkiln presets
+  meshkiln presets island > mine.json)"}},
+  };
+  return table.at(command);
+}
+
+std::string placeholderFor(const Rule& rule) {
+  using Kind = Rule::Kind;
+  if (rule.kind == Kind::Range) return "[LOW,]HIGH";
+  if (rule.axes > 1) return rule.axes == 2 ? "N|X,Z" : "N|X,Y,Z";
+  std::string choices = rule.kind == Kind::Word ? "" : rule.kind == Kind::Name ? "TEXT" : "N";
+  for (const std::string_view word : rule.words) choices.append(choices.empty() ? "" : "|").append(word);
+  return choices;
+}
+
+std::string wrapped(std::string_view text) {
+  constexpr std::size_t kWidth = 68;
+  std::string lines;
+  while (text.size() > kWidth) {
+    const std::size_t space = text.rfind(' ', kWidth);
+    if (space == std::string_view::npos) break;
+    lines.append(text.substr(0, space)).append("\n");
+    text.remove_prefix(space + 1);
+  }
+  return lines.append(text);
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,57 @@
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "check/inspect.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+
+namespace meshkiln {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json jsonOf(const Inspection& report) {
+  const auto& [low, high] = report.bounds;
+  return {{"path", report.path},
+          {"meshes", report.meshes},
+          {"vertices", report.vertices},
+          {"triangles", report.triangles},
+          {"bounds", report.bounds.empty() ? Json() : Json{{low.x, low.y, low.z}, {high.x, high.y, high.z}}},
+          {"watertight", report.watertight},
+          {"problems", report.problems}};
+}
+
+std::string textOf(const Inspection& report) {
+  const auto& [low, high] = report.bounds;
+  std::string text =
+      fmt::format("{}: {}, {}, {}, {}\n", printable(report.path), counted(report.meshes, "mesh", "meshes"),
+                  counted(report.vertices, "vertex", "vertices"), counted(report.triangles, "triangle"),
+                  report.watertight ? "watertight" : "open");
+  if (!report.bounds.empty()) {
+    text +=
+        fmt::format("  bounds: ({}, {}, {}) to ({}, {}, {})\n", low.x, low.y, low.z, high.x, high.y, high.z);
+  }
+  for (const std::string& problem : report.problems) text += fmt::format("  fault: {}\n", printable(problem));
+  return report.problems.empty() ? text + "  no faults\n" : text;
+}
+
+}  // namespace
+
+int inspectCommand(const std::vector<std::string>& paths, bool json) {
+  bool sound = true;
+  std::string text;
+  for (const std::string& path : paths) {
+    const Inspection report = inspect(path);
+    sound = sound && report.problems.empty();
+    if (json) {
+      text += (text.empty() ? "[\n  " : ",\n  ") +
+              jsonOf(report).dump(-1, ' ', false, Json::error_handler_t::replace);
+    } else {
+      printData(textOf(report));
+    }
+  }
+  if (json) printData(text + "\n]\n");
+  return sound ? kStatusDone : kStatusFailed;
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,80 @@
+#include "manifest/manifest.hpp"
+
+#include <fmt/core.h>
+
+#include <glm/common.hpp>
+#include <nlohmann/json.hpp>
+
+namespace meshkiln {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kManifestVersion = 1;
+
+Json listOf(const glm::dvec3& point) {
+  return {point.x, point.y, point.z};
+}
+
+/// A file name need not be UTF-8, but JSON must be.
+std::string textOf(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string indented(std::string_view text) {
+  std::string result;
+  for (const char letter : text) result += letter == '\n' ? "\n  " : std::string(1, letter);
+  return result;
+}
+
+}  // namespace
+
+Tally& Tally::operator+=(const Tally& other) {
+  meshes += other.meshes;
+  vertices += other.vertices;
+  triangles += other.triangles;
+  low = glm::min(low, other.low);
+  high = glm::max(high, other.high);
+  return *this;
+}
+
+Tally tallyOf(const Mesh& mesh, const Bounds& bounds) {
+  return {1, mesh.positions.size(), mesh.triangles(), glm::dvec3(bounds.low) + mesh.offset,
+          glm::dvec3(bounds.high) + mesh.offset};
+}
+
+ManifestWriter::ManifestWriter(Sink sink, std::string_view generator, std::string_view preset)
+    : sink_(std::move(sink)) {
+  sink_(fmt::format(
+      "{{\n  \"version\": {},\n  \"generator\": {},\n  \"preset\": {},\n  \"inputs\": [],\n  \"files\": [",
+      kManifestVersion, textOf(generator), indented(preset)));
+}
+
+void ManifestWriter::add(const ManifestEntry& entry) {
+  const WrittenFile& file = entry.file;
+  Json row{{"path", file.name}, {"role", file.role}, {"bytes", file.bytes}, {"xxh128", file.xxh128}};
+  if (const auto& chunk = entry.chunk) {
+    if (!chunk->face.empty()) row["face"] = chunk->face;
+    row["chunk"] = {chunk->place.x, chunk->place.y};
+    if (chunk->offset) row["offset"] = listOf(*chunk->offset);
+  }
+  if (const auto& tally = entry.tally) {
+    row["lod"] = 0;
+    row["error"] = 0;
+    row["vertices"] = tally->vertices;
+    row["triangles"] = tally->triangles;
+    row["bounds"] = {listOf(tally->low), listOf(tally->high)};
+  }
+  sink_(fmt::format("{}    {}", std::exchange(separator_, ",\n"), textOf(row)));
+}
+
+void ManifestWriter::finish(const Tally& total) {
+  sink_(
+      fmt::format("\n  ],\n  \"vertices\": {},\n  \"triangles\": {}\n}}\n", total.vertices, total.triangles));
+}
+
+std::string manifestName(std::string_view presetName) {
+  return fmt::format("{}.manifest.json", presetName);
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/file_set.hpp"
+#include "mesh/mesh.hpp"
+
+namespace meshkiln {
+
+/// What some meshes add up to.
+struct Tally {
+  std::uint64_t meshes = 0;
+  std::uint64_t vertices = 0;
+  std::uint64_t triangles = 0;
+  glm::dvec3 low{std::numeric_limits<double>::infinity()};  // In the world: with each mesh's offset.
+  glm::dvec3 high{-std::numeric_limits<double>::infinity()};
+
+  Tally& operator+=(const Tally& other);
+};
+
+Tally tallyOf(const Mesh& mesh, const Bounds& bounds);
+
+/// Which chunk a folder's file holds.
+struct ChunkPlace {
+  std::string_view face;
+  glm::ivec2 place{0};
+  std::optional<glm::dvec3> offset;  // Set where positions start at the chunk's corner.
+};
+
+struct ManifestEntry {
+  WrittenFile file;
+  std::optional<Tally> tally{};  // For a mesh file.
+  std::optional<ChunkPlace> chunk{};
+};
+
+/// Writes a manifest as its files become known, so that it takes no memory.
+class ManifestWriter {
+ public:
+  using Sink = std::function<void(std::string_view)>;
+
+  /// `preset` is JSON text.
+  ManifestWriter(Sink sink, std::string_view generator, std::string_view preset);
+  void add(const ManifestEntry& entry);
+  void finish(const Tally& total);
+
+ private:
+  Sink sink_;
+  std::string_view separator_ = "\n";
+};
+
+std::string manifestName(std::string_view presetName);
+
+}  // namespace meshkiln

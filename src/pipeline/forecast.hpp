@@ -1,0 +1,26 @@
+#pragma once
+
+// What a job will take. Sizes are lower bounds, since refusals rest on them.
+
+#include <cstdint>
+
+#include "pipeline/job.hpp"
+
+namespace meshkiln {
+
+/// Of all the mesh files together.
+std::uint64_t leastOutputBytes(const Job& job);
+
+/// Of the largest chunk's file, in a folder.
+std::uint64_t leastChunkFileBytes(const Job& job);
+
+/// Held for the chunks in flight.
+std::uint64_t leastChunkMemory(const Job& job);
+
+/// Of the single file that holds every chunk.
+FileOutline outlineOfAll(const Job& job);
+
+/// Of a file that holds this mesh alone.
+FileOutline outlineOf(const Job& job, const Mesh& mesh);
+
+}  // namespace meshkiln

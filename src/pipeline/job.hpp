@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/workers.hpp"
+#include "mesh/chunk_plan.hpp"
+#include "pipeline/run.hpp"
+
+namespace meshkiln {
+
+/// All that the stages share. A chunk is a pure function of this and its index.
+struct Job {
+  const Preset& preset;
+  const RunOptions& options;
+  ChunkPlan plan;
+  Workers& workers;
+
+  bool toFolder() const { return preset.destination.kind == Destination::Kind::Folder; }
+};
+
+}  // namespace meshkiln

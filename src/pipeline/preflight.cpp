@@ -1,0 +1,121 @@
+#include "pipeline/preflight.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/machine.hpp"
+#include "base/text.hpp"
+#include "pipeline/forecast.hpp"
+#include "preset/limits.hpp"
+
+namespace meshkiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string sizeOf(std::uint64_t bytes) {
+  return byteSize(static_cast<double>(bytes));
+}
+
+void checkLimits(const Job& job) {
+  const Preset& preset = job.preset;
+  if (job.plan.count() > kMostChunks) {
+    throw InputError("{}: makes {} chunks, over the limit of {}; use larger chunks", preset.chunkPlace,
+                     withCommas(job.plan.count()), withCommas(kMostChunks));
+  }
+  const MeshSize largest = meshSizeOf(countsOf(job.plan.largest()), preset.style);
+  if (largest.vertices >= std::numeric_limits<std::uint32_t>::max()) {
+    throw InputError("{}: a chunk of {} vertices is past 32-bit indices and any memory; use smaller chunks",
+                     preset.chunkPlace, withCommas(largest.vertices));
+  }
+  const std::uint64_t most = preset.format->mostBytes;
+  const std::uint64_t bytes = job.toFolder() ? leastChunkFileBytes(job) : leastOutputBytes(job);
+  if (most != 0 && bytes > most) {
+    throw InputError("{}: needs a file of at least {}, and a {} must stay under {} GiB; {}",
+                     job.toFolder() ? preset.chunkPlace : preset.sizePlace, sizeOf(bytes),
+                     preset.format->extension, (most + 1) >> 30,
+                     job.toFolder() ? "use smaller chunks" : "write a folder (-o DIR/) or a .gltf");
+  }
+}
+
+void checkMemory(const Job& job) {
+  const std::uint64_t forChunks = leastChunkMemory(job);
+  const std::uint64_t forIndex = job.toFolder() ? 0 : job.plan.count() * job.preset.format->memoryPerMesh;
+  const std::uint64_t needed = forChunks + forIndex;
+  if (const std::uint64_t ceiling = memoryCeiling(); needed > ceiling) {
+    throw InputError("{}: needs at least {} of memory, and there is {}; {}", job.preset.chunkPlace,
+                     sizeOf(needed), sizeOf(ceiling),
+                     forIndex > forChunks ? "use larger chunks, or write a folder"
+                                          : "use smaller chunks or fewer threads");
+  }
+}
+
+/// A folder's old files give their space back one by one as they are replaced.
+std::uint64_t replaceableBytes(const Job& job) {
+  std::uint64_t bytes = 0;
+  std::error_code failed;
+  for (const auto& entry : fs::directory_iterator(job.preset.destination.path, failed)) {
+    const std::uint64_t size = entry.file_size(failed);
+    if (!failed && entry.path().filename().native().starts_with(job.preset.name)) bytes += size;
+  }
+  return bytes;
+}
+
+void checkDisk(const Job& job) {
+  const Destination& destination = job.preset.destination;
+  if (destination.kind == Destination::Kind::Stream) return;
+  const std::uint64_t needed = leastOutputBytes(job);
+  const std::optional<std::uint64_t> free = freeDiskSpace(destination.path);
+  if (!free || needed <= *free || (job.toFolder() && needed <= *free + replaceableBytes(job))) return;
+  throw RunError("{}: needs at least {} and the disk has {} free; free some space, or write to another disk",
+                 destination.path.string(), sizeOf(needed), sizeOf(*free));
+}
+
+/// The worst rounding along an axis, as a share of its spacing.
+double worstRounding(const Axis& axis, const Preset& preset) {
+  const Axis stored =
+      preset.style.chunkOrigin ? Axis{std::min(axis.cells, preset.chunkSide - 1), axis.spacing, false} : axis;
+  double worst = 0;
+  for (int index = 0; index <= stored.cells; ++index) {
+    const double exact = stored.position(index) * preset.style.scale;
+    worst = std::max(worst, std::abs(static_cast<float>(exact) - exact));
+  }
+  return worst / (axis.spacing * preset.style.scale);
+}
+
+void warnOfRounding(const Job& job) {
+  constexpr double kTolerated = 0.01;
+  const Preset& preset = job.preset;
+  double worst = 0;
+  for (const Sheet& sheet : preset.sheets) {
+    worst =
+        std::max({worst, worstRounding(sheet.across.axis, preset), worstRounding(sheet.down.axis, preset)});
+  }
+  if (worst > kTolerated) {
+    job.options.warn(fmt::format(
+        "{}: rounding to floats moves positions by {:.1f}% of the spacing; set output.origin to chunk",
+        preset.sizePlace, 100 * worst));
+  }
+  if (!preset.terrain) return;
+  const auto& [lattice, noise, shaping] = *preset.terrain;
+  const double highest = std::max(std::abs(shaping.low), std::abs(shaping.high)) * shaping.exaggeration;
+  const double halfStep =
+      highest > 0 ? std::ldexp(1.0, std::ilogb(highest) - std::numeric_limits<float>::digits) : 0;
+  if (halfStep > kTolerated * std::min(lattice.x.spacing, lattice.z.spacing)) {
+    job.options.warn(
+        fmt::format("height: rounding to floats moves heights near {:g} by over 1% of the spacing; bring "
+                    "them nearer to 0",
+                    highest));
+  }
+}
+
+}  // namespace
+
+void preflight(const Job& job) {
+  checkLimits(job);
+  checkMemory(job);
+  checkDisk(job);
+  warnOfRounding(job);
+}
+
+}  // namespace meshkiln

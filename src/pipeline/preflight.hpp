@@ -1,0 +1,11 @@
+#pragma once
+
+#include "pipeline/job.hpp"
+
+namespace meshkiln {
+
+/// Refuses a job that is sure to pass a limit or to fill memory or the disk, and warns of one whose
+/// positions do not fit in floats. Writes nothing.
+void preflight(const Job& job);
+
+}  // namespace meshkiln

@@ -1,0 +1,96 @@
+// Other people's readers judge our files. One that is missing fails the test.
+
+#include <tiny_obj_loader.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/process.hpp"
+#include "support/scratch.hpp"
+
+using namespace meshkiln::test;
+
+namespace {
+
+Outcome runValidator(const Words& files) {
+  return Process(Words{"env", "NODE_PATH=" NODE_MODULES, "node", INTEROP_FOLDER "/validate.cjs"} + files)
+      .wait();
+}
+
+void validate(const Words& files) {
+  const Outcome outcome = runValidator(files);
+  CHECK_MESSAGE(outcome.status == 0, "the Khronos validator (./dev test installs it): ", outcome.out,
+                outcome.err);
+}
+
+std::size_t facesByAssimp(const std::string& file) {
+  const Outcome outcome = Process({"assimp", "info", file, "--raw"}).wait();
+  REQUIRE_MESSAGE(outcome.status == 0, "assimp (./dev test installs it) on ", file, ": ", outcome.out);
+  return std::stoul(outcome.out.substr(outcome.out.find("Faces:") + 6));
+}
+
+std::size_t facesByTinyobjloader(const std::string& file) {
+  tinyobj::ObjReader reader;
+  REQUIRE_MESSAGE(reader.ParseFromFile(file), reader.Error());
+  CHECK(reader.Warning() == "");
+  std::size_t faces = 0;
+  for (const tinyobj::shape_t& shape : reader.GetShapes()) {
+    faces += shape.mesh.num_face_vertices.size();
+    CHECK(std::count(shape.mesh.material_ids.begin(), shape.mesh.material_ids.end(), -1) == 0);
+  }
+  return faces;
+}
+
+/// Returns the triangles that the run reports.
+std::size_t build(const Words& words, const std::string& file) {
+  return nlohmann::json::parse(meshkiln(words + Words{"--json", "-o", file}).out).at("triangles");
+}
+
+void checkEveryFormat(const Words& words, const std::string& stem) {
+  for (const char* extension : {".glb", ".gltf", ".obj"}) {
+    const std::size_t triangles = build(words, stem + extension);
+    CHECK(facesByAssimp(stem + extension) == triangles);
+    if (extension == std::string(".obj")) CHECK(facesByTinyobjloader(stem + extension) == triangles);
+  }
+  validate({stem + ".glb", stem + ".gltf"});
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Scratch, "every built-in opens in every reader") {
+  for (const auto& [name, type] : listedPresets()) {
+    const std::string preset = name;
+    CAPTURE(preset);
+    checkEveryFormat({type, name}, "a");
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "awkward names stay text") {
+  checkEveryFormat({"terrain", "--samples", "9", "--chunk", "5", "--name", "v 1 \"é\" #50%"}, "a b+é");
+  build({"cube"}, "#50%.gltf");
+  validate({"#50%.gltf"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "every kind of glTF is valid") {
+  const std::vector<Words> jobs{{"plane", "--resolution", "255", "--chunk", "none"},
+                                {"plane", "--resolution", "254,256", "--chunk", "none"},
+                                {"plane", "--topology", "lines", "--resolution", "9", "--chunk", "4"},
+                                {"terrain", "--topology", "points", "--samples", "9"},
+                                {"terrain", "--flat", "--samples", "106", "--chunk", "none"},
+                                {"terrain", "--samples", "20", "--chunk", "8", "--set",
+                                 R"(output={"origin": "chunk", "up": "z", "fit": 1})"},
+                                {"terrain", "--samples", "9", "--spacing", "1e-6", "--height", "1e9",
+                                 "--exaggeration", "1e6", "--set", "noise.type=random"},
+                                {"cube", "block", "--resolution", "9", "--chunk", "5", "--set",
+                                 R"(output={"normals": false, "uvs": false})"},
+                                {"cube", "block", "--flat", "--set", "uv=cross"}};
+  Words files;
+  for (const Words& job : jobs) build(job, files.emplace_back(std::to_string(files.size()) + ".glb"));
+  files.push_back(save("piped.gltf", meshkiln({"cube", "-o", "-", "--format", "gltf"}).out));
+  build({"terrain", "--samples", "250,3"}, "tiles/");
+  validate(files + Words{"tiles/terrain_0_0.glb", "tiles/terrain_1_0.glb"});
+}
+
+TEST_CASE_FIXTURE(Scratch, "the validator does find a fault") {
+  const Outcome outcome = runValidator({save("a.gltf", R"({"asset": {"version": "2.0"}, "scene": 3})")});
+  CHECK((outcome.status == 1 && contains(outcome.out, "/scene")));
+}
