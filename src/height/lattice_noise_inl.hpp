@@ -57,28 +57,28 @@ HWY_INLINE Words hashRow(Words cell) {
   return fold(fold(cell * word(0xc2b2ae35)) * word(0x27d4eb2f));
 }
 
-/// The high bits are the well mixed ones.
 HWY_INLINE Words hashPoint(Words columnHash, Words rowHash) {
   return fold((columnHash + rowHash) * word(0x7feb352d)) * word(0x846ca68b);
 }
 
-/// Uniform in -1..1.
-HWY_INLINE Floats signedUnit(Words bits) {
-  return hn::ConvertTo(kFloats, hn::BitCast(kIntegers, bits)) * all(0x1p-31F);
+/// Uniform in -most..most.
+HWY_INLINE Floats centered(Words bits, float most = 1) {
+  return hn::ConvertTo(kFloats, hn::BitCast(kIntegers, bits)) * all(most * 0x1p-31F);
 }
 
-struct Gradient {
-  Floats x;
-  Floats z;
+/// The tilted plane at a lattice point.
+struct Ramp {
+  Floats height, slopeX, slopeZ;
 };
 
-/// Evenly spread over all directions, and within 1% of unit length: polynomials for the sine and
-/// cosine of half a circle, and the top bit to choose the half.
-HWY_INLINE Gradient gradientOf(Words hash) {
-  const Floats angle = signedUnit(hn::ShiftLeft<1>(hash));
+/// The gradient is evenly spread over all directions, and within 1% of unit length: polynomials give
+/// the sine and cosine of half a circle, and the top bit chooses the half. With no height, every
+/// lattice point would be a zero, and ridges would run from one to the next in straight lines.
+HWY_INLINE Ramp rampOf(Words hash) {
+  const Floats angle = centered(hn::ShiftLeft<1>(hash));
   const Floats square = angle * angle;
   const Floats cosine = (all(1) - square) * (all(1) - all(0.225F) * square);
-  return {angle * (all(1.55F) - all(0.55F) * square),
+  return {centered(hn::ShiftLeft<16>(hash), 0.3F), angle * (all(1.55F) - all(0.55F) * square),
           hn::Xor(cosine, hn::BitCast(kFloats, hn::And(hash, word(0x80000000))))};
 }
 
@@ -86,7 +86,8 @@ HWY_INLINE Floats dot(const Weights& weights, Floats a, Floats b, Floats c, Floa
   return (weights[0] * a + weights[1] * b) + (weights[2] * c + weights[3] * d);
 }
 
-/// Gradient noise on a square lattice, with the quintic fade (Perlin, 2002).
+/// Gradient noise on a square lattice. The fade (1 - d^2)^3 is as smooth as Perlin's quintic, but its
+/// product over both axes is nearly round, so the axes show less.
 struct PerlinNoise {
   static constexpr int kEdges = 2;
   struct Column {
@@ -97,12 +98,16 @@ struct PerlinNoise {
     Floats height, slope;  // On the lattice row, and across it.
   };
 
-  /// For the value and the slope at the near end of a cell, then at the far end.
-  static HWY_INLINE Weights weights(Floats f) {
-    constexpr float kGain = 2;  // Applied once along each axis.
-    const Floats far = f * f * f * (f * (f * all(6 * kGain) - all(15 * kGain)) + all(10 * kGain));
-    const Floats near = all(kGain) - far;
-    return {near, near * f, far, far * (f - all(1))};
+  static HWY_INLINE Floats fade(Floats distance) {
+    constexpr float kGain = 2.17F;  // Applied once along each axis.
+    const Floats nearness = all(1) - distance * distance;
+    return (nearness * nearness) * (nearness * all(kGain));
+  }
+
+  /// For the height and the slope at the near end of a cell, then at the far end.
+  static HWY_INLINE Weights weights(Floats fraction) {
+    const Floats back = fraction - all(1);
+    return {fade(fraction), fade(fraction) * fraction, fade(back), fade(back) * back};
   }
 
   static HWY_INLINE Column column(Words cell, Floats fraction) {
@@ -111,10 +116,11 @@ struct PerlinNoise {
 
   static HWY_INLINE Edge edge(const Column& column, Words row) {
     const Words rowHash = hashRow(row);
-    const Gradient west = gradientOf(hashPoint(column.west, rowHash));
-    const Gradient east = gradientOf(hashPoint(column.east, rowHash));
+    const Ramp west = rampOf(hashPoint(column.west, rowHash));
+    const Ramp east = rampOf(hashPoint(column.east, rowHash));
     const Weights& along = column.weights;
-    return {along[1] * west.x + along[3] * east.x, along[0] * west.z + along[2] * east.z};
+    return {dot(along, west.height, west.slopeX, east.height, east.slopeX),
+            along[0] * west.slopeZ + along[2] * east.slopeZ};
   }
 
   static HWY_INLINE Floats blend(const std::array<Edge, kEdges>& edges, const Weights& across) {
@@ -126,8 +132,7 @@ struct PerlinNoise {
 /// nearest points of the two nearest rows count.
 ///
 ///     even row   0-------1-------2
-///               / \     / \     /
-///     odd row -1---- 0 ------ 1      (half a cell to the east)
+///     odd row        0-------1-------2
 struct SimplexNoise {
   static constexpr int kEdges = 2;
   struct Column {
@@ -153,8 +158,8 @@ struct SimplexNoise {
   }
 
   static HWY_INLINE Point point(Words hash, Floats dx) {
-    const Gradient gradient = gradientOf(hash);
-    return {all(0.75F) - dx * dx, gradient.x * dx, gradient.z};
+    const Ramp ramp = rampOf(hash);
+    return {all(0.75F) - dx * dx, ramp.height + ramp.slopeX * dx, ramp.slopeZ};
   }
 
   static HWY_INLINE Edge edge(const Column& column, Words row) {
@@ -177,7 +182,7 @@ struct SimplexNoise {
   static HWY_INLINE Floats blend(const std::array<Edge, kEdges>& edges, const Weights& dz) {
     const Floats north = share(edges[0].west, dz[0], dz[1]) + share(edges[0].east, dz[0], dz[1]);
     const Floats south = share(edges[1].west, dz[2], dz[3]) + share(edges[1].east, dz[2], dz[3]);
-    return (north + south) * all(33);
+    return (north + south) * all(22.3F);
   }
 };
 
@@ -205,10 +210,9 @@ struct ValueNoise {
 
   static HWY_INLINE Edge edge(const Column& column, Words row) {
     const Words rowHash = hashRow(row);
-    return dot(column.weights, signedUnit(hashPoint(column.hashes[0], rowHash)),
-               signedUnit(hashPoint(column.hashes[1], rowHash)),
-               signedUnit(hashPoint(column.hashes[2], rowHash)),
-               signedUnit(hashPoint(column.hashes[3], rowHash)));
+    return dot(column.weights, centered(hashPoint(column.hashes[0], rowHash)),
+               centered(hashPoint(column.hashes[1], rowHash)), centered(hashPoint(column.hashes[2], rowHash)),
+               centered(hashPoint(column.hashes[3], rowHash)));
   }
 
   static HWY_INLINE Floats blend(const std::array<Edge, kEdges>& edges, const Weights& across) {

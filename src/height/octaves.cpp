@@ -41,7 +41,7 @@ OctaveAxis octaveAxis(std::uint64_t bits, double frequency, double warp) {
 /// Cells to one `scale`, along X and Z, chosen so that the types' features are of a like size.
 glm::dvec2 densityOf(NoiseType type) {
   if (type == NoiseType::Simplex) return {0.75, 0.75 / kSimplexRowHeight};
-  return glm::dvec2(type == NoiseType::Value ? 2 : 1);
+  return glm::dvec2(type == NoiseType::Value ? 2.25 : 1);
 }
 
 struct Range {
@@ -52,9 +52,7 @@ struct Range {
 /// What a sum of octaves seldom leaves. Its mean grows with the sum of the amplitudes, and its
 /// deviation with the root of the sum of their squares. The factors are measured.
 Range usualRange(Fractal fractal, double total, double spread) {
-  if (fractal == Fractal::Ridged) {
-    return {std::max(0.0, 0.47 * total - 0.9 * spread), std::min(total, 0.47 * total + 0.9 * spread)};
-  }
+  if (fractal == Fractal::Ridged) return {0, std::min(total, 0.47 * total + 0.9 * spread)};
   if (fractal == Fractal::Billow) {
     return {std::max(0.0, 0.82 * total - 1.6 * spread), 0.82 * total + 2 * spread};
   }

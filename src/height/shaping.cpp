@@ -17,43 +17,49 @@ double reachAlong(const Axis& axis, int index) {
   return std::abs(2.0 * index - axis.cells) / axis.cells;
 }
 
-/// v^a / (v^a + (b - b v)^a), rearranged to need one power and never to be 0 / 0.
-double falloffAt(const Falloff& falloff, double reach) {
-  if (reach <= 0) return 0;
-  if (reach >= 1) return 1;
-  return 1 / (1 + portablePow(falloff.shift * (1 - reach) / reach, falloff.steepness));
+/// Replaces each reach v by v^a / (v^a + (b - b v)^a), rearranged to need one power and never to be
+/// 0 / 0. At the centre the odds are infinite, which gives 0.
+void toFalloff(std::span<double> values, const Falloff& falloff) {
+  for (double& reach : values) reach = falloff.shift * (1 - reach) / reach;
+  for (double& odds : values) odds = odds > 0 ? portablePow(odds, falloff.steepness) : 0;
+  for (double& power : values) power = 1 / (1 + power);
 }
 
 /// Subtracts the falloff from the rows of one region.
 class Island {
  public:
   Island(const Falloff& falloff, const Lattice& lattice, const Region& region)
-      : falloff_(falloff), rows_(lattice.z), columnTerms_(region.columns) {
-    for (int i = 0; i < region.columns; ++i) columnTerms_[i] = termOf(lattice.x, region.column + i);
-  }
+      : falloff_(falloff),
+        columns_(tableAlong(lattice.x, region.column, region.columns)),
+        rows_(tableAlong(lattice.z, region.row, region.rows)) {}
 
-  void sink(int row, std::span<double> values) const {
-    const double rowTerm = termOf(rows_, row);
+  /// `row` counts from the region's first.
+  void sink(int row, std::span<double> values) {
+    const double ofRow = rows_[row];
     if (falloff_.shape == Falloff::Shape::Square) {
       // The falloff rises with the reach, so the larger falloff is that of the larger reach.
-      for (std::size_t i = 0; i < values.size(); ++i) values[i] -= std::max(columnTerms_[i], rowTerm);
+      for (std::size_t i = 0; i < values.size(); ++i) values[i] -= std::max(columns_[i], ofRow);
       return;
     }
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] -= falloffAt(falloff_, std::sqrt(columnTerms_[i] + rowTerm));
-    }
+    depths_ = columns_;
+    for (double& reach : depths_) reach = std::sqrt(reach * reach + ofRow * ofRow);
+    toFalloff(depths_, falloff_);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] -= depths_[i];
   }
 
  private:
-  /// What can be worked out from one axis alone.
-  double termOf(const Axis& axis, int index) const {
-    const double reach = reachAlong(axis, index);
-    return falloff_.shape == Falloff::Shape::Square ? falloffAt(falloff_, reach) : reach * reach;
+  /// The falloff along one axis for a square island, and the reach for a round one.
+  std::vector<double> tableAlong(const Axis& axis, int first, int count) const {
+    std::vector<double> table(count);
+    for (int i = 0; i < count; ++i) table[i] = reachAlong(axis, first + i);
+    if (falloff_.shape == Falloff::Shape::Square) toFalloff(table, falloff_);
+    return table;
   }
 
   Falloff falloff_;
-  Axis rows_;
-  std::vector<double> columnTerms_;
+  std::vector<double> columns_;
+  std::vector<double> rows_;
+  std::vector<double> depths_;
 };
 
 /// NaN stays NaN.
@@ -97,7 +103,7 @@ void shapeHeights(const Shaping& shaping, const Lattice& lattice, const Region& 
       clampAll(values, std::min(shaping.low, shaping.high), std::max(shaping.low, shaping.high));
     } else {
       toSource(values, shaping.sourceLow, shaping.sourceHigh);
-      if (island) island->sink(row, values);
+      if (island) island->sink(row - region.row, values);
       clampAll(values, 0, 1);
       if (curve) curve->apply(values);
       toHeights(values, shaping.low, shaping.high);

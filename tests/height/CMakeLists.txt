@@ -1,0 +1,1 @@
+meshkiln_tests(height meshkiln_height)
