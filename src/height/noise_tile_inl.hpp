@@ -73,12 +73,16 @@ HWY_INLINE void accumulate(Floats noise, Floats amplitude, float* sum, float* ri
   hn::Store(hn::Load(kFloats, sum) + signal * amplitude, kFloats, sum);
 }
 
+/// Not a loop over an empty array: GCC cannot default-construct a struct of NEON vectors here.
 template <class Basis>
-HWY_INLINE auto edgesFrom(const typename Basis::Column& column, Words row) {
-  std::array<typename Basis::Edge, Basis::kEdges> edges;
-#pragma GCC unroll 4
-  for (int i = 0; i < Basis::kEdges; ++i) edges[i] = Basis::edge(column, row + word(i));
-  return edges;
+HWY_INLINE std::array<typename Basis::Edge, Basis::kEdges> edgesFrom(const typename Basis::Column& column,
+                                                                     Words row) {
+  if constexpr (Basis::kEdges == 2) {
+    return {Basis::edge(column, row), Basis::edge(column, row + word(1))};
+  } else {
+    return {Basis::edge(column, row), Basis::edge(column, row + word(1)), Basis::edge(column, row + word(2)),
+            Basis::edge(column, row + word(3))};
+  }
 }
 
 /// Walks each strip down the rows, keeping its edges for as long as the lattice row stays the same.
