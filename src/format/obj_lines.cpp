@@ -127,7 +127,7 @@ char* printElements(char* out, std::span<const std::uint32_t> indices, const Mes
 
 LineLength decimalsLength(std::string_view keyword, std::size_t numbers, int decimals) {
   const std::size_t frame = keyword.size() + numbers + 1;
-  return {frame + numbers, frame + numbers * (decimals + 2), frame + numbers * kLongestDecimal};
+  return {frame + numbers * (decimals + 2), frame + numbers * kLongestDecimal};
 }
 
 }  // namespace
@@ -140,15 +140,14 @@ LineLength ObjLines::length(ObjLine kind) const {
 
 LineLength ObjLines::elementLength() const {
   const CornerForm form(mesh_);
-  const auto lineAt = [&](std::uint64_t index) {
-    const auto digits = [&](std::uint64_t first) { return std::to_string(first + index).size(); };
-    std::size_t corner = 1 + digits(first_.position);
-    if (form.uv) corner += 1 + digits(first_.uv);
-    if (form.normal) corner += (form.uv ? 1 : 2) + digits(first_.normal);
-    return 2 + cornersOf(mesh_.topology) * corner;
+  const auto digits = [&](std::uint64_t first) {
+    return std::to_string(first + mesh_.positions.size()).size();
   };
-  const std::size_t most = lineAt(mesh_.positions.size());
-  return {lineAt(0), most, most};
+  std::size_t corner = 1 + digits(first_.position);
+  if (form.uv) corner += 1 + digits(first_.uv);
+  if (form.normal) corner += (form.uv ? 1 : 2) + digits(first_.normal);
+  const std::size_t line = 2 + cornersOf(mesh_.topology) * corner;
+  return {line, line};
 }
 
 char* ObjLines::print(char* out, ObjLine kind, std::size_t first, std::size_t count) const {

@@ -19,7 +19,6 @@ struct ObjNumbering {
 
 /// Bytes in one line.
 struct LineLength {
-  std::size_t least = 0;
   std::size_t typical = 0;
   std::size_t most = 0;
 };

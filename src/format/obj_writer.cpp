@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "format/mtl_writer.hpp"
@@ -28,7 +30,6 @@ struct Run {
 struct Slice {
   std::vector<Run> runs;
   std::size_t typicalBytes = 0;
-  std::size_t leastBytes = 0;
   std::size_t mostBytes = 0;
 };
 
@@ -41,7 +42,6 @@ std::vector<Slice> sliced(std::vector<Run> runs, const ObjLines& lines) {
       Slice& slice = slices.back();
       const std::size_t count = std::min(rest.count, (kSliceBytes - slice.typicalBytes) / length.typical + 1);
       slice.typicalBytes += count * length.typical;
-      slice.leastBytes += count * length.least;
       slice.mostBytes += count * length.most + rest.heading.size();
       slice.runs.push_back({std::exchange(rest.heading, {}), rest.kind, rest.first, count});
       rest.first += count;
@@ -81,6 +81,7 @@ class ObjWriter final : public MeshWriter {
         workers_(context.workers),
         decimals_(context.precision),
         texts_(context.workers.slots()) {
+    files_.main().expect(context.outline.leastBytes);
     files_.main().write(fmt::format("# {}\n", context.generator));
     if (files_.standsAlone()) return;
     materials_.emplace(context);
@@ -91,11 +92,6 @@ class ObjWriter final : public MeshWriter {
     const ObjLines lines(mesh, next_, decimals_);
     const std::vector<Slice> slices = sliced(runsOf(mesh), lines);
     OutputFile& file = files_.main();
-    if (slices.size() > 1) {
-      std::uint64_t leastBytes = file.size();
-      for (const Slice& slice : slices) leastBytes += slice.leastBytes;
-      file.expect(leastBytes);
-    }
     workers_.inOrder(
         slices.size(),
         {.produce = [&](std::size_t index, std::size_t slot) { texts_[slot].print(slices[index], lines); },
