@@ -20,14 +20,14 @@ inline std::vector<Mesh> meshesIn(const std::string& path) {
 }
 
 inline std::vector<Mesh> built(const Words& words, const std::string& path = "out.glb") {
-  meshkiln(words + Words{"-o", path});
+  runMeshkiln(words + Words{"-o", path});
   return meshesIn(path);
 }
 
 /// Status 2, one line that holds `naming`, and nothing written.
 inline void checkRefused(const Words& words, std::string_view naming) {
   const auto before = contents();
-  const Outcome outcome = meshkiln(words, 2);
+  const Outcome outcome = runMeshkiln(words, 2);
   CHECK_MESSAGE(contains(outcome.err, naming), outcome.err, " lacks ", naming);
   CHECK(std::count(outcome.err.begin(), outcome.err.end(), '\n') == 1);
   CHECK(outcome.out.empty());

@@ -11,32 +11,32 @@ using doctest::Approx;
 TEST_CASE_FIXTURE(Scratch,
                   "every subcommand has help with examples, and the version names the instruction set") {
   for (const std::string command : {"plane", "cube", "terrain", "inspect", "presets"}) {
-    CHECK(contains(meshkiln({command, "--help"}).out, "Examples:\n  meshkiln " + command));
-    CHECK(contains(meshkiln({"--help"}).out, command));
+    CHECK(contains(runMeshkiln({command, "--help"}).out, "Examples:\n  meshkiln " + command));
+    CHECK(contains(runMeshkiln({"--help"}).out, command));
   }
-  CHECK(contains(meshkiln({"terrain", "-h"}).out, "--seed"));
-  CHECK_FALSE(contains(meshkiln({"cube", "-h"}).out, "--seed"));
-  CHECK(meshkiln({"--simd", "scalar", "--version"}).out.ends_with(" (scalar)\n"));
+  CHECK(contains(runMeshkiln({"terrain", "-h"}).out, "--seed"));
+  CHECK_FALSE(contains(runMeshkiln({"cube", "-h"}).out, "--seed"));
+  CHECK(runMeshkiln({"--simd", "scalar", "--version"}).out.ends_with(" (scalar)\n"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a run prints one line on standard error, or with -q nothing") {
-  const Outcome outcome = meshkiln({"cube", "-o", "new/a.glb"});
+  const Outcome outcome = runMeshkiln({"cube", "-o", "new/a.glb"});
   CHECK(outcome.out.empty());
   CHECK(outcome.err.starts_with("new/a.glb: 1 chunk, 24 vertices, 12 triangles"));
   CHECK(outcome.err.find('\n') + 1 == outcome.err.size());
-  CHECK(contains(meshkiln({"cube", "--seed", "1", "-o", "a.glb"}).err,
+  CHECK(contains(runMeshkiln({"cube", "--seed", "1", "-o", "a.glb"}).err,
                  "warning: command line: seed: has no effect"));
-  CHECK(meshkiln({"cube", "--seed", "1", "-q", "-o", "a.glb"}).err.empty());
+  CHECK(runMeshkiln({"cube", "--seed", "1", "-q", "-o", "a.glb"}).err.empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "the progress bar shows on a terminal only") {
   const Words job{"terrain", "--samples", "20", "--chunk", "5", "-o", "a.glb"};
-  CHECK_FALSE(contains(meshkiln(job).err, "%"));
+  CHECK_FALSE(contains(runMeshkiln(job).err, "%"));
   int screen = -1;
   int terminal = -1;
   REQUIRE(openpty(&screen, &terminal, nullptr, nullptr, nullptr) == 0);
   const Descriptor screenOwner(screen), terminalOwner(terminal);
-  meshkiln(job, 0, [&] { dup2(terminal, STDERR_FILENO); });
+  runMeshkiln(job, 0, [&] { dup2(terminal, STDERR_FILENO); });
   std::string shown;
   for (char letter = 0; letter != '\n' && read(screen, &letter, 1) == 1;) shown += letter;
   CHECK((shown.starts_with("\r[") && contains(shown, "%") && contains(shown, "\ra.glb: 25 chunks")));
@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(Scratch, "a job over a limit is refused before it starts") {
   checkRefused({"terrain", "--samples", "9000", "--chunk", "3", "-o", "a/"}, "10,000,000");
   checkRefused({"terrain", "--samples", "262145", "--chunk", "none", "-o", "a.obj"}, "memory");
   const Outcome outcome =
-      meshkiln({"cube", "--resolution", "262144", "--flat", "--chunk", "300", "-o", "a/"}, 1);
+      runMeshkiln({"cube", "--resolution", "262144", "--flat", "--chunk", "300", "-o", "a/"}, 1);
   CHECK(contains(outcome.err, "free some space"));
   CHECK(std::filesystem::is_empty("."));
 }
@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(Scratch, "a job over a limit is refused before it starts") {
 TEST_CASE_FIXTURE(Scratch,
                   "of two flags the later wins, --set wins over both, and none swallows the preset") {
   const auto resolved = [](const Words& words) {
-    return Json::parse(meshkiln(words + Words{"--print-preset"}).out);
+    return Json::parse(runMeshkiln(words + Words{"--print-preset"}).out);
   };
   CHECK(resolved({"plane", "--flat", "--smooth"})["shading"] == "smooth");
   CHECK(resolved({"plane", "--smooth", "--flat"})["shading"] == "flat");
@@ -85,20 +85,20 @@ TEST_CASE_FIXTURE(Scratch,
 
 TEST_CASE_FIXTURE(Scratch, "the printed preset rebuilds the same bytes") {
   const Words job{"terrain", "island", "--samples", "50", "--size", "1000", "--seed", "18446744073709551615"};
-  save("resolved.json", meshkiln(job + Words{"--print-preset"}).out);
-  meshkiln(job + Words{"-o", "a/x.obj"});
-  CHECK_FALSE(contains(meshkiln({"terrain", "resolved.json", "-o", "b/x.obj"}).err, "warning"));
+  save("resolved.json", runMeshkiln(job + Words{"--print-preset"}).out);
+  runMeshkiln(job + Words{"-o", "a/x.obj"});
+  CHECK_FALSE(contains(runMeshkiln({"terrain", "resolved.json", "-o", "b/x.obj"}).err, "warning"));
   CHECK(contents("a") == contents("b"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a pipe gets the file's bytes and nothing is written beside it") {
   const auto fromPreset = [] { dup2(open("in/terrain.json", O_RDONLY), STDIN_FILENO); };
-  meshkiln({"terrain", save("in/terrain.json", R"({"samples": [300, 9]})"), "-o", "in/a.glb"});
+  runMeshkiln({"terrain", save("in/terrain.json", R"({"samples": [300, 9]})"), "-o", "in/a.glb"});
   const auto before = contents();
-  CHECK(meshkiln({"terrain", "-", "-o", "-", "--format", "glb"}, 0, fromPreset).out == load("in/a.glb"));
-  CHECK_FALSE(contains(meshkiln({"cube", "-o", "-", "--format", "obj"}).out, "mtllib"));
-  const std::string gltf = meshkiln({"cube", "-o", "-", "--format", "gltf"}).out;
-  meshkiln({"cube", "-o", "/dev/null", "--format", "gltf"});
+  CHECK(runMeshkiln({"terrain", "-", "-o", "-", "--format", "glb"}, 0, fromPreset).out == load("in/a.glb"));
+  CHECK_FALSE(contains(runMeshkiln({"cube", "-o", "-", "--format", "obj"}).out, "mtllib"));
+  const std::string gltf = runMeshkiln({"cube", "-o", "-", "--format", "gltf"}).out;
+  runMeshkiln({"cube", "-o", "/dev/null", "--format", "gltf"});
   CHECK(contents() == before);
   CHECK(signedVolume(meshesIn(save("piped.gltf", gltf))) == Approx(1));
 }
@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(Scratch, "a pipe gets the file's bytes and nothing is written 
 TEST_CASE_FIXTURE(Scratch, "a folder's manifest lists every file truly, and is what --json prints") {
   for (const std::string format : {"glb", "gltf", "obj"}) {
     const std::string folder = format + "/";
-    const Outcome outcome = meshkiln({"terrain", "--samples", "12,20", "--chunk", "8", "--format", format,
+    const Outcome outcome = runMeshkiln({"terrain", "--samples", "12,20", "--chunk", "8", "--format", format,
                                       "--set", "output.origin=chunk", "--json", "-o", folder});
     CHECK(outcome.out == load(folder + "terrain.manifest.json"));
     const Json manifest = Json::parse(outcome.out);
@@ -127,11 +127,11 @@ TEST_CASE_FIXTURE(Scratch, "a folder's manifest lists every file truly, and is w
 
 TEST_CASE_FIXTURE(Scratch, "a single file's report has its hash, and chunks have their documented names") {
   const Json report =
-      Json::parse(meshkiln({"cube", "--resolution", "2", "--chunk", "2", "--json", "-o", "d/a.glb"}).out);
+      Json::parse(runMeshkiln({"cube", "--resolution", "2", "--chunk", "2", "--json", "-o", "d/a.glb"}).out);
   CHECK((report["files"][0]["path"] == "a.glb" && report["files"][0]["xxh128"] == hashOf(load("d/a.glb"))));
   CHECK(meshesIn("d/a.glb")[1].name == "cube_top_1_0");
   CHECK(built({"plane"})[0].name == "plane");
-  meshkiln({"cube", "-o", "t/"});
+  runMeshkiln({"cube", "-o", "t/"});
   CHECK(std::filesystem::exists("t/cube_0_0.glb"));
 }
 
@@ -141,7 +141,7 @@ TEST_CASE_FIXTURE(Scratch,
   const std::vector<Words> settings{{"-j", "1"}, {"-j", "5"}, {"--simd", "scalar"}, {"--simd", "sse4"}};
   for (std::size_t i = 0; i < settings.size(); ++i) {
     for (const char* out : {"/a.glb", "/a.obj", "/tiles/"}) {
-      meshkiln(job + settings[i] + Words{"--chunk", "70", "-o", std::to_string(i) + out});
+      runMeshkiln(job + settings[i] + Words{"--chunk", "70", "-o", std::to_string(i) + out});
     }
     CHECK(contents(std::to_string(i)) == contents("0"));
   }
@@ -152,18 +152,18 @@ TEST_CASE_FIXTURE(Scratch,
 
 TEST_CASE_FIXTURE(Scratch, "positions that do not fit in floats get a warning") {
   const Words wide{"plane", "--resolution", "262144,1", "--size", "262500", "--no-center", "-o", "a.glb"};
-  CHECK(contains(meshkiln(wide).err, "output.origin"));
-  CHECK_FALSE(contains(meshkiln(wide + Words{"--set", "output.origin=chunk"}).err, "warning"));
-  CHECK(contains(meshkiln({"terrain", "--samples", "2", "--height", "1e7", "-o", "a.glb"}).err, "rounding"));
+  CHECK(contains(runMeshkiln(wide).err, "output.origin"));
+  CHECK_FALSE(contains(runMeshkiln(wide + Words{"--set", "output.origin=chunk"}).err, "warning"));
+  CHECK(contains(runMeshkiln({"terrain", "--samples", "2", "--height", "1e7", "-o", "a.glb"}).err, "rounding"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "inspect passes our files and fails a broken one") {
   built({"cube", "block"}, "a.obj");
   built({"terrain", "--samples", "40", "--chunk", "9", "--set", "noise.type=random"}, "b.glb");
-  const Json reports = Json::parse(meshkiln({"inspect", "a.obj", "b.glb", "--json"}).out);
+  const Json reports = Json::parse(runMeshkiln({"inspect", "a.obj", "b.glb", "--json"}).out);
   CHECK((reports[0]["vertices"] == 24 && reports[0]["watertight"] == true &&
          reports[0]["bounds"][1][0] == 0.5));
   CHECK((reports[1]["meshes"] == 25 && reports[1]["watertight"] == false));
   save("c.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n");
-  CHECK(contains(meshkiln({"inspect", "c.obj", "a.obj"}, 1).out, "fault: "));
+  CHECK(contains(runMeshkiln({"inspect", "c.obj", "a.obj"}, 1).out, "fault: "));
 }

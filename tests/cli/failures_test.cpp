@@ -36,12 +36,12 @@ TEST_CASE_FIXTURE(Scratch, "a failed write gets status 1 and leaves the old file
     setrlimit(RLIMIT_FSIZE, &limit);
   };
   for (const char* out : {"a.glb", "a.gltf", "a.obj", "tiles/"}) {
-    meshkiln({"terrain", "--samples", "3", "-o", out});
+    runMeshkiln({"terrain", "--samples", "3", "-o", out});
     const auto before = contents();
-    CHECK(contains(meshkiln({"terrain", "--samples", "477", "-o", out}, 1, smallDisk).err, "cannot write"));
+    CHECK(contains(runMeshkiln({"terrain", "--samples", "477", "-o", out}, 1, smallDisk).err, "cannot write"));
     CHECK(contents() == before);
   }
-  CHECK(contains(meshkiln({"cube", "-o", "a.glb/b.glb"}, 1).err, "a.glb"));
+  CHECK(contains(runMeshkiln({"cube", "-o", "a.glb/b.glb"}, 1).err, "a.glb"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a closed or full standard output gets status 1") {
@@ -51,8 +51,8 @@ TEST_CASE_FIXTURE(Scratch, "a closed or full standard output gets status 1") {
   };
   const auto fullDisk = [] { dup2(open("/dev/full", O_WRONLY), STDOUT_FILENO); };
   for (const Words& words : {Words{"cube", "-o", "-", "--format", "obj"}, {"presets"}, {"--help"}}) {
-    CHECK(contains(meshkiln(words, 1, closedPipe).err, "standard output"));
-    CHECK(contains(meshkiln(words, 1, fullDisk).err, "standard output"));
+    CHECK(contains(runMeshkiln(words, 1, closedPipe).err, "standard output"));
+    CHECK(contains(runMeshkiln(words, 1, fullDisk).err, "standard output"));
   }
 }
 
@@ -62,12 +62,12 @@ TEST_CASE_FIXTURE(Scratch, "a job that cannot fit under a memory limit is refuse
     setrlimit(RLIMIT_AS, &limit);
   };
   const Outcome outcome =
-      meshkiln({"terrain", "--samples", "6000", "--chunk", "none", "-o", "a.gltf"}, 2, smallMemory);
+      runMeshkiln({"terrain", "--samples", "6000", "--chunk", "none", "-o", "a.gltf"}, 2, smallMemory);
   CHECK(contains(outcome.err, "memory"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a signal leaves the old files and no temporary") {
-  meshkiln({"cube", "-o", "a.gltf"});
+  runMeshkiln({"cube", "-o", "a.gltf"});
   const auto before = contents();
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     CHECK(interrupted("a.gltf", ".", before.size() + 2, signal).status == 128 + signal);
@@ -87,6 +87,6 @@ TEST_CASE_FIXTURE(Scratch, "an interrupted folder holds whole chunks and no mani
 TEST_CASE_FIXTURE(Scratch, "the next run into a folder removes what a killed run left") {
   interrupted("t/", "t", 1, SIGKILL);
   REQUIRE(contents("t").begin()->first.ends_with(".tmp"));
-  meshkiln({"cube", "-o", "t/"});
+  runMeshkiln({"cube", "-o", "t/"});
   for (const auto& [name, bytes] : contents("t")) CHECK_FALSE(name.ends_with(".tmp"));
 }

@@ -42,7 +42,7 @@ std::size_t facesByTinyobjloader(const std::string& file) {
 
 /// Returns the triangles that the run reports.
 std::size_t build(const Words& words, const std::string& file) {
-  return nlohmann::json::parse(meshkiln(words + Words{"--json", "-o", file}).out).at("triangles");
+  return nlohmann::json::parse(runMeshkiln(words + Words{"--json", "-o", file}).out).at("triangles");
 }
 
 void checkEveryFormat(const Words& words, const std::string& stem) {
@@ -65,9 +65,11 @@ TEST_CASE_FIXTURE(Scratch, "every built-in opens in every reader") {
 }
 
 TEST_CASE_FIXTURE(Scratch, "awkward names stay text") {
-  checkEveryFormat({"terrain", "--samples", "9", "--chunk", "5", "--name", "v 1 \"é\" #50%"}, "a b+é");
-  build({"cube"}, "#50%.gltf");
-  validate({"#50%.gltf"});
+  checkEveryFormat({"terrain", "--samples", "9", "--chunk", "5", "--name", "v 1 \"é\" #50%"}, "aé");
+  // Assimp does not decode the URI of a .gltf's buffer.
+  build({"cube"}, "a b+#50%.gltf");
+  validate({"a b+#50%.gltf"});
+  CHECK(build({"cube"}, "a b+#50%.obj") == facesByTinyobjloader("a b+#50%.obj"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "every kind of glTF is valid") {
@@ -85,7 +87,7 @@ TEST_CASE_FIXTURE(Scratch, "every kind of glTF is valid") {
                                 {"cube", "block", "--flat", "--set", "uv=cross"}};
   Words files;
   for (const Words& job : jobs) build(job, files.emplace_back(std::to_string(files.size()) + ".glb"));
-  files.push_back(save("piped.gltf", meshkiln({"cube", "-o", "-", "--format", "gltf"}).out));
+  files.push_back(save("piped.gltf", runMeshkiln({"cube", "-o", "-", "--format", "gltf"}).out));
   build({"terrain", "--samples", "250,3"}, "tiles/");
   validate(files + Words{"tiles/terrain_0_0.glb", "tiles/terrain_1_0.glb"});
 }

@@ -49,7 +49,7 @@ Words operator+(Words words, const Words& more) {
   return words;
 }
 
-Outcome meshkiln(const Words& words, int status, const std::function<void()>& setUp) {
+Outcome runMeshkiln(const Words& words, int status, const std::function<void()>& setUp) {
   Outcome outcome = Process(Words{MESHKILN_BINARY} + words, setUp).wait();
   std::string command = "meshkiln";
   for (const std::string& word : words) command += " " + word;
@@ -59,7 +59,7 @@ Outcome meshkiln(const Words& words, int status, const std::function<void()>& se
 
 std::vector<std::pair<std::string, std::string>> listedPresets() {
   std::vector<std::pair<std::string, std::string>> presets;
-  std::istringstream lines(meshkiln({"presets"}).out);
+  std::istringstream lines(runMeshkiln({"presets"}).out);
   for (std::string name, type, rest; lines >> name >> type && std::getline(lines, rest);)
     presets.emplace_back(name, type);
   REQUIRE(presets.size() >= 6);

@@ -34,7 +34,7 @@ class Process {
 Words operator+(Words words, const Words& more);
 
 /// Runs the real binary. The test fails unless it ends with `status`.
-Outcome meshkiln(const Words& words, int status = 0, const std::function<void()>& setUp = {});
+Outcome runMeshkiln(const Words& words, int status = 0, const std::function<void()>& setUp = {});
 
 /// The name and type of each built-in preset, as the binary lists them.
 std::vector<std::pair<std::string, std::string>> listedPresets();

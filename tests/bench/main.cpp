@@ -1,0 +1,52 @@
+// bench [WORD...]: measures the targets whose names hold a WORD, or all. The status is 1 if one is missed.
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "bench/measure.hpp"
+
+using namespace meshkiln::bench;
+namespace fs = std::filesystem;
+
+namespace {
+
+bool report(const Target& target) {
+  bool met = false;
+  fmt::print("{:<16} {:<58} ", target.name, target.meaning);
+  try {
+    const Figure figure = target.measure();
+    met = figure.value <= target.most;
+    fmt::print("{:6.2f}  {} {:<4} {}\n", figure.value, met ? "within" : "MISSES", target.most, figure.detail);
+  } catch (const NotMeasured& absent) {
+    met = true;
+    fmt::print("not measured: {}\n", absent.reason);
+  } catch (const std::exception& error) {
+    fmt::print("FAILED: {}\n", error.what());
+  }
+  std::fflush(stdout);
+  return met;
+}
+
+}  // namespace
+
+int main(int count, char** arguments) try {
+  const Words words(arguments + 1, arguments + count);
+  const fs::path scratch = fs::temp_directory_path() / fmt::format("meshkiln-bench-{}", getpid());
+  fs::create_directory(scratch);
+  fs::current_path(scratch);
+  bool allMet = true;
+  for (const auto& targets : {gridTargets(), noiseTargets()}) {
+    for (const Target& target : targets) {
+      const auto named = [&](const std::string& word) { return target.name.find(word) != std::string::npos; };
+      if (words.empty() || std::any_of(words.begin(), words.end(), named)) allMet = report(target) && allMet;
+    }
+  }
+  fs::remove_all(scratch);
+  return allMet ? 0 : 1;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
+}
