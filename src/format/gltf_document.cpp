@@ -7,6 +7,7 @@
 #include <numeric>
 #include <sstream>
 #include <stdexcept>
+#include <tuple>
 
 #include "base/bytes.hpp"
 #include "base/portable_math.hpp"
@@ -84,6 +85,12 @@ template <typename Key, typename Add>
 int indexOnce(std::map<Key, int>& indices, const Key& key, Add add) {
   const auto found = indices.find(key);
   return found != indices.end() ? found->second : indices.emplace(key, add()).first->second;
+}
+
+/// Spelled out because clang-tidy 14 reports a false error wherever a defaulted <=> is used.
+auto keyOf(const IndexPattern& pattern) {
+  const auto& [columns, rows, topology, flat] = pattern;
+  return std::tuple(columns, rows, topology, flat);
 }
 
 std::string jsonName(std::string_view name) {
@@ -164,7 +171,8 @@ class GltfDocument::Builder {
     primitive.attributes = addAttributes(mesh, bounds);
     for (const Submesh& submesh : mesh.submeshes) {
       const auto newIndices = [&] { return addIndices(mesh, submesh); };
-      primitive.indices = mesh.pattern ? indexOnce(patterns_, *mesh.pattern, newIndices) : newIndices();
+      primitive.indices =
+          mesh.pattern ? indexOnce(patterns_, keyOf(*mesh.pattern), newIndices) : newIndices();
       const Material& material = *submesh.material;
       primitive.material = indexOnce(materialNames_, material.name,
                                      [&] { return addMaterial(material, textureOn(mesh, material)); });
@@ -255,7 +263,7 @@ class GltfDocument::Builder {
   std::uint64_t bufferBytes_ = 0;
   std::vector<BufferBlock> newBlocks_;
 
-  std::map<IndexPattern, int> patterns_;
+  std::map<decltype(keyOf({})), int> patterns_;
   std::map<std::string, int> materialNames_;
   std::map<std::string, int> textureNames_;
   std::map<bool, int> samplerKinds_;
