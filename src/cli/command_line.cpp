@@ -114,6 +114,7 @@ void describeProgram(CLI::App& app, Parsed& parsed) {
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.require_subcommand(0, 1);
   app.set_help_flag("-h,--help", "Print this help.");
+  addText(app, "--simd", parsed.build.simd, "SET", "")->group("");  // Before --version, which reads it.
   app.set_version_flag(
       "--version",
       [&parsed] {
@@ -121,7 +122,7 @@ void describeProgram(CLI::App& app, Parsed& parsed) {
         return fmt::format("{} ({})\n", generatorName(), nameOf(set));
       },
       "Print the version and the instruction set in use.");
-  addText(app, "--simd", parsed.build.simd, "SET", "")->group("");
+
   for (const ShapeType type : {ShapeType::Plane, ShapeType::Cube, ShapeType::Terrain})
     addShapeCommand(app, type, parsed);
   addInspectCommand(app, parsed);

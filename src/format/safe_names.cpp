@@ -67,11 +67,14 @@ std::string safeFileName(std::string_view stem, std::string_view extension) {
 }
 
 std::string uriOf(std::string_view fileName) {
+  const bool plain = isPlainText(fileName);
   std::string uri;
   for (const char byte : fileName) {
     const bool letter = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
     const bool digit = byte >= '0' && byte <= '9';
-    if (letter || digit || std::string_view("-._~").find(byte) != std::string_view::npos) {
+    // glTF allows other scripts unescaped, and Assimp undoes no escape.
+    const bool otherScript = (byte & 0x80) != 0 && plain;
+    if (letter || digit || otherScript || std::string_view("-._~").find(byte) != std::string_view::npos) {
       uri += byte;
     } else {
       uri += fmt::format("%{:02X}", byte & 0xFF);

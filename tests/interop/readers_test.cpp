@@ -69,7 +69,8 @@ TEST_CASE_FIXTURE(Scratch, "awkward names stay text") {
   // Assimp does not decode the URI of a .gltf's buffer.
   build({"cube"}, "a b+#50%.gltf");
   validate({"a b+#50%.gltf"});
-  CHECK(build({"cube"}, "a b+#50%.obj") == facesByTinyobjloader("a b+#50%.obj"));
+  build({"cube"}, "a b+#50%.obj");
+  CHECK(facesByTinyobjloader("a b+#50%.obj") == 12);
 }
 
 TEST_CASE_FIXTURE(Scratch, "every kind of glTF is valid") {
