@@ -1,0 +1,5 @@
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+meshkiln_module(image PUBLIC meshkiln_base PRIVATE JPEG::JPEG PNG::PNG ZLIB::ZLIB PkgConfig::deflate)
