@@ -1,0 +1,15 @@
+#pragma once
+
+#include "image/image.hpp"
+
+namespace meshkiln {
+
+// Square, 8-bit sRGB, seamless when tiled, and the same to the bit everywhere.
+
+Image waterTexture();
+Image sandTexture();
+Image grassTexture();
+Image rockTexture();
+Image snowTexture();
+
+}  // namespace meshkiln

@@ -1,0 +1,136 @@
+#include "paint/layer_stack.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <numbers>
+
+#include "base/portable_math.hpp"
+#include "paint/triplanar.hpp"
+
+namespace meshkiln {
+namespace {
+
+constexpr double kLeastBlend = 1e-4;
+constexpr double kSlopeFade = 5;  // Degrees on either side of a limit.
+
+/// The arc cosine in degrees, within 0.005: Abramowitz and Stegun, formula 4.4.45.
+float slopeOf(float normalY) {
+  const float up = std::abs(normalY);
+  const float series = 1.5707288F + up * (-0.2121144F + up * (0.0742610F - up * 0.0187293F));
+  return std::sqrt(std::abs(1 - up)) * series * static_cast<float>(180 / std::numbers::pi);
+}
+
+bool showsTexture(const Layer& layer) {
+  return layer.texture && layer.tintStrength != 1;
+}
+
+}  // namespace
+
+LayerStack::LayerStack(std::span<const Layer> layers, const HeightRange& range)
+    : lowest_(static_cast<float>(range.exaggeration * range.low)),
+      middleHeight_(static_cast<float>(range.exaggeration * (range.low + range.high) / 2)) {
+  assert(!layers.empty() && layers.size() <= kMostLayers);
+  // The ends are rounded as the heights were, so that a sample at `low` or `high` has place 0 or 1.
+  const float span = static_cast<float>(range.exaggeration * range.high) - lowest_;
+  if (std::isnormal(span)) perHeight_ = 1 / span;
+  for (const Layer& layer : layers) {
+    Coat coat = coatOf(layer);
+    if (showsTexture(layer)) {
+      const auto twin = std::ranges::find_if(
+          layers, [&](const Layer& other) { return showsTexture(other) && other.texture == layer.texture; });
+      coat.texture =
+          &*twin == &layer ? std::make_shared<MipMap>(layer.texture) : coats_[twin - layers.begin()].texture;
+      hasTextures_ = true;
+    }
+    hasSlopes_ = hasSlopes_ || (coat.limitsSlope && !coats_.empty());
+    coats_.push_back(std::move(coat));
+  }
+}
+
+LayerStack::Coat LayerStack::coatOf(const Layer& layer) {
+  Coat coat;
+  const auto ramp = [](double fullAt, double width) {
+    return Ramp{static_cast<float>(fullAt), static_cast<float>(1 / width)};
+  };
+  coat.height = ramp(layer.startHeight + layer.blendStrength / 2, layer.blendStrength + kLeastBlend);
+  coat.limitsSlope = layer.slope.x > 0 || layer.slope.y < 90;
+  if (layer.slope.x > 0) coat.steepEnough = ramp(layer.slope.x + kSlopeFade, 2 * kSlopeFade);
+  if (layer.slope.y < 90) coat.gentleEnough = ramp(layer.slope.y - kSlopeFade, -2 * kSlopeFade);
+  const double white = layer.texture ? 0 : 1 - layer.tintStrength;
+  for (int channel = 0; channel < 3; ++channel) {
+    coat.plain[channel] = static_cast<float>(srgbToLinear(layer.tint[channel]) * layer.tintStrength + white);
+  }
+  coat.textureStrength = static_cast<float>(1 - layer.tintStrength);
+  coat.textureScale = layer.textureScale;
+  return coat;
+}
+
+glm::vec3 LayerStack::meanColor(std::size_t layer) const {
+  const Coat& coat = coats_[layer];
+  return coat.texture ? coat.plain + coat.texture->meanColor() * coat.textureStrength : coat.plain;
+}
+
+Shares LayerStack::sharesAt(const Points& points) const {
+  const std::size_t padded = points.padded();
+  Batch places;
+  Batch slopes;
+  for (std::size_t i = 0; i < padded; ++i) places[i] = (points.y[i] - lowest_) * perHeight_;
+  if (hasSlopes_)
+    std::transform(points.normal[1].begin(), points.normal[1].begin() + padded, slopes.begin(), slopeOf);
+
+  // From the top down, each layer takes its weight of what those above have left. The first gets the rest.
+  Shares shares;
+  std::fill_n(shares.of[0].begin(), padded, 1);
+  shares.present[0] = true;
+  for (std::size_t layer = coats_.size() - 1; layer > 0 && shares.present[0]; --layer) {
+    const Coat& coat = coats_[layer];
+    IntLanes anyTaken{};
+    IntLanes anyLeft{};
+    for (std::size_t i = 0; i < padded; i += kLanes) {
+      const Lanes left = loadLanes(&shares.of[0][i]);
+      Lanes taken = left * coat.height.at(&places[i]);
+      if (coat.limitsSlope) taken *= coat.steepEnough.at(&slopes[i]) * coat.gentleEnough.at(&slopes[i]);
+      storeLanes(taken, &shares.of[layer][i]);
+      storeLanes(left - taken, &shares.of[0][i]);
+      anyTaken |= bitsOf(taken);
+      anyLeft |= bitsOf(left - taken);
+    }
+    shares.present[layer] = anyOf(anyTaken);
+    shares.present[0] = anyOf(anyLeft);
+  }
+  return shares;
+}
+
+Batch3 LayerStack::plainColors(const Shares& shares, std::size_t padded) const {
+  Batch3 colors;
+  bool started = false;
+  for (std::size_t layer = 0; layer < coats_.size(); ++layer) {
+    if (!shares.present[layer]) continue;
+    const glm::vec3 plain = coats_[layer].plain;
+    for (std::size_t i = 0; i < padded; i += kLanes) {
+      const Lanes share = loadLanes(&shares.of[layer][i]);
+      for (int channel = 0; channel < 3; ++channel) {
+        const Lanes part = share * plain[channel];
+        storeLanes(started ? loadLanes(&colors[channel][i]) + part : part, &colors[channel][i]);
+      }
+    }
+    started = true;
+  }
+  return colors;
+}
+
+Batch3 LayerStack::colorsAt(const Points& points) const {
+  const Shares shares = sharesAt(points);
+  Batch3 colors = plainColors(shares, points.padded());
+  if (!hasTextures_) return colors;
+  const Triplanar triplanar(points);
+  for (std::size_t layer = 0; layer < coats_.size(); ++layer) {
+    const Coat& coat = coats_[layer];
+    if (!shares.present[layer] || !coat.texture) continue;
+    triplanar.add(*coat.texture, coat.textureScale, coat.textureStrength, shares.of[layer], colors);
+  }
+  return colors;
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,144 @@
+#include "paint/painter.hpp"
+
+#include <cassert>
+#include <cmath>
+
+#include "base/portable_math.hpp"
+#include "mesh/normals.hpp"
+#include "paint/srgb.hpp"
+#include "paint/surface.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// Four colours from `first` on, as they lie in a mesh.
+std::array<Lanes, 3> interleaved(const Batch3& colors, std::size_t first) {
+  const Lanes red = clamp01(loadLanes(&colors[0][first]));
+  const Lanes green = clamp01(loadLanes(&colors[1][first]));
+  const Lanes blue = clamp01(loadLanes(&colors[2][first]));
+  const Lanes redGreen = __builtin_shufflevector(red, green, 0, 2, 4, 6);
+  const Lanes greenBlue = __builtin_shufflevector(green, blue, 1, 3, 5, 7);
+  const Lanes blueRed = __builtin_shufflevector(blue, red, 0, 2, 5, 7);
+  return {__builtin_shufflevector(redGreen, blueRed, 0, 2, 4, 6),
+          __builtin_shufflevector(greenBlue, redGreen, 0, 2, 5, 7),
+          __builtin_shufflevector(blueRed, greenBlue, 1, 3, 5, 7)};
+}
+
+TakePoints paintInto(const LayerStack& stack, std::span<glm::vec3> colors) {
+  return [&stack, colors](std::size_t first, const Points& points) {
+    const Batch3 batch = stack.colorsAt(points);
+    const std::span<glm::vec3> out = colors.subspan(first, points.count);
+    std::size_t i = 0;
+    for (; i + kLanes <= out.size(); i += kLanes) {
+      std::memcpy(&out[i], interleaved(batch, i).data(), kLanes * sizeof out[i]);
+    }
+    for (; i < out.size(); ++i) out[i] = {clamp01(batch[0][i]), clamp01(batch[1][i]), clamp01(batch[2][i])};
+  };
+}
+
+TakePoints paintInto(const LayerStack& stack, Image& image) {
+  return [&stack, &image](std::size_t first, const Points& points) {
+    encodeSrgb(stack.colorsAt(points), points.count, &image.bytes[3 * first]);
+  };
+}
+
+void findLargest(const Shares& shares, std::span<std::uint8_t> layers) {
+  Batch largest{};
+  for (std::size_t layer = 0; layer < kMostLayers; ++layer) {
+    if (!shares.present[layer]) continue;
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+      const float share = shares.of[layer][i];
+      layers[i] = share >= largest[i] ? static_cast<std::uint8_t>(layer) : layers[i];
+      largest[i] = share >= largest[i] ? share : largest[i];
+    }
+  }
+}
+
+/// Rounds the running total, not each share, so that the codes add up to 255.
+void encodeShares(const Shares& shares, std::size_t first, std::size_t count, std::span<Image> maps) {
+  Batch total{};
+  std::array<int, kBatchSize> given{};
+  for (std::size_t layer = 0; layer < kMostLayers; ++layer) {
+    if (!shares.present[layer]) continue;
+    std::uint8_t* const codes = &maps[layer / 4].bytes[4 * first + layer % 4];
+    for (std::size_t i = 0; i < count; ++i) {
+      total[i] += shares.of[layer][i];
+      const int due = static_cast<int>(clampTo(total[i] * 255 + 0.5F, 255));
+      codes[4 * i] = static_cast<std::uint8_t>(due - given[i]);
+      given[i] = due;
+    }
+  }
+}
+
+/// -1..1 as 0..255, with 0 at 128.
+std::uint8_t codeOfComponent(float component) {
+  return static_cast<std::uint8_t>(clampTo(component * 127.5F + 128, 255));
+}
+
+}  // namespace
+
+Painter::Painter(std::span<const Layer> layers, const Lattice& lattice, const HeightRange& range)
+    : stack_(layers, range), lattice_(lattice) {}
+
+void Painter::vertexColors(const HeightWindow& heights, const Vertices& vertices,
+                           std::span<glm::vec3> colors) const {
+  assert(colors.size() == vertices.size());
+  visitVertices({heights, lattice_, stack_}, vertices, paintInto(stack_, colors));
+}
+
+void Painter::faceColors(const HeightWindow& heights, const Faces& faces, std::span<glm::vec3> colors) const {
+  assert(colors.size() == faces.size());
+  visitFaces({heights, lattice_, stack_}, faces, paintInto(stack_, colors));
+}
+
+void Painter::faceLayers(const HeightWindow& heights, const Faces& faces,
+                         std::span<std::uint8_t> layers) const {
+  assert(layers.size() == faces.size());
+  visitFaces({heights, lattice_, stack_}, faces, [&](std::size_t first, const Points& points) {
+    findLargest(stack_.sharesAt(points), layers.subspan(first, points.count));
+  });
+}
+
+glm::dvec3 Painter::layerColor(std::size_t layer) const {
+  const glm::vec3 linear = stack_.meanColor(layer);
+  return {linearToSrgb(linear.r), linearToSrgb(linear.g), linearToSrgb(linear.b)};
+}
+
+Image Painter::bake(const HeightWindow& heights, const Region& region, const BakeSettings& settings) const {
+  assert(settings.size >= 2);
+  Image image({settings.size, settings.size, 3, 8});
+  visitTexels({heights, lattice_, stack_}, region, settings, paintInto(stack_, image));
+  return image;
+}
+
+Image Painter::colorMap(const HeightWindow& heights, const Region& region) const {
+  Image image({region.columns, region.rows, 3, 8});
+  visitVertices({heights, lattice_, stack_}, {region}, paintInto(stack_, image));
+  return image;
+}
+
+std::vector<Image> Painter::splatMaps(const HeightWindow& heights, const Region& region) const {
+  std::vector<Image> maps(splatMapCount());
+  for (Image& map : maps) map = Image({region.columns, region.rows, 4, 8});
+  visitVertices({heights, lattice_, stack_}, {region}, [&](std::size_t first, const Points& points) {
+    encodeShares(stack_.sharesAt(points), first, points.count, maps);
+  });
+  return maps;
+}
+
+Image normalMap(const HeightWindow& heights, const Lattice& lattice, const Region& region) {
+  Image image({region.columns, region.rows, 3, 8});
+  std::vector<glm::vec3> normals(region.columns);
+  std::uint8_t* code = image.bytes.data();
+  for (int row = region.row; row < region.row + region.rows; ++row) {
+    smoothNormals(heights, lattice, {region.column, row, region.columns, 1}, normals);
+    const float* height = &heights.at(region.column, row);
+    for (glm::vec3 normal : normals) {
+      if (std::isnan(*height++)) normal = {0, 1, 0};
+      for (const float component : {normal.x, -normal.z, normal.y}) *code++ = codeOfComponent(component);
+    }
+  }
+  return image;
+}
+
+}  // namespace meshkiln

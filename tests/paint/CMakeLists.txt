@@ -1,0 +1,2 @@
+find_package(JPEG REQUIRED)
+meshkiln_tests(paint meshkiln_paint JPEG::JPEG)
