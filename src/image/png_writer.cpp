@@ -67,8 +67,8 @@ void filterRow(const ImageLayout& layout, Bytes row, Bytes above, std::uint8_t* 
 
 /// Not a vector, which would spend time on zeros and touch pages that are never used.
 auto uninitialisedBytes(std::size_t count) {
-  return std::make_unique_for_overwrite<std::uint8_t[]>(
-      count);  // NOLINT(modernize-avoid-c-arrays): see above.
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): the size is known only at run time.
+  return std::make_unique_for_overwrite<std::uint8_t[]>(count);
 }
 
 }  // namespace

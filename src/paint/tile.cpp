@@ -47,7 +47,8 @@ void addOctave(Tile& tile, glm::ivec2 waves, float strength, std::uint32_t seed)
   const int shiftY = static_cast<int>(randomAt(0, -1, seed) * kSide);
   const auto shiftedLine = [&](int line) {
     NoiseLine result = noiseLine(line % waves.y, waves.x, seed);
-    for (Row* row : {&result.value, &result.rate}) std::ranges::rotate(*row, row->begin() + shiftX);
+    for (Row* row : {&result.value, &result.rate})
+      std::rotate(row->begin(), row->begin() + shiftX, row->end());
     return result;
   };
   NoiseLine above{};

@@ -34,8 +34,8 @@ std::string foreignPng(Image codes, int bits, int colorType, int interlace) {
   };
   png_set_write_fn(png, &bytes, append, nullptr);
   png_set_IHDR(png, info, codes.width, codes.height, bits, colorType, interlace, 0, 0);
-  std::vector<png_color> palette;
-  for (int n = 0; n < 1 << bits; ++n) palette.push_back({png_byte(n), png_byte(2 * n), png_byte(3 * n)});
+  std::vector<png_color> palette(1 << bits);
+  for (int n = 0; n < 1 << bits; ++n) palette[n] = {png_byte(n), png_byte(2 * n), png_byte(3 * n)};
   if (colorType == PNG_COLOR_TYPE_PALETTE) png_set_PLTE(png, info, palette.data(), 1 << bits);
   std::vector<png_bytep> rows(codes.height);
   for (int y = 0; y < codes.height; ++y) rows[y] = codes.row(y).data();
