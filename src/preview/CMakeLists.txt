@@ -1,0 +1,1 @@
+meshkiln_module(preview PUBLIC meshkiln_mesh meshkiln_image)

@@ -1,0 +1,1 @@
+meshkiln_tests(preview meshkiln_preview)
