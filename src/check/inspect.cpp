@@ -22,16 +22,16 @@ std::string placeOf(const Mesh& mesh, std::string_view what, std::size_t number,
   return fmt::format("{}{} {} at ({}, {}, {})", owner, what, number, at.x, at.y, at.z);
 }
 
-void noteFaults(const Mesh& mesh, const Surface& surface, Faults& faults) {
-  const auto noteTriangles = [&](const Fault& kind, const Tally& tally) {
+void noteFaults(const Mesh& mesh, const SurfaceMeasures& surface, Faults& faults) {
+  const auto noteTriangles = [&](const Fault& kind, const Occurrences& found) {
     faults.add(
-        kind, [&] { return placeOf(mesh, "triangle", tally.first, mesh.indices[3 * tally.first]); },
-        tally.count);
+        kind, [&] { return placeOf(mesh, "triangle", found.first, mesh.indices[3 * found.first]); },
+        found.count);
   };
   noteTriangles(kDegenerate, surface.degenerate);
   noteTriangles(kReversed, surface.reversed);
   noteTriangles(kClash, surface.clashes);
-  const Tally& inverted = surface.invertedNormals;
+  const Occurrences& inverted = surface.invertedNormals;
   faults.add(
       kInverted, [&] { return placeOf(mesh, "vertex", inverted.first, inverted.first); }, inverted.count);
 }
@@ -48,7 +48,7 @@ Inspection inspect(const std::filesystem::path& path) {
     report.triangles += mesh.triangles();
     report.bounds = joined(report.bounds, boundsOf(mesh.positions));
     if (!hasFaces(mesh.topology)) return;
-    const Surface surface = measureSurface(mesh);
+    const SurfaceMeasures surface = measureSurface(mesh);
     noteFaults(mesh, surface, faults);
     borders.insert(borders.end(), surface.border.begin(), surface.border.end());
   };

@@ -8,6 +8,7 @@
 namespace meshkiln {
 namespace {
 
+constexpr Fault kEmptyMesh{"mesh has no primitives", "meshes have no primitives"};
 constexpr Fault kBrokenNode{"node cannot be read", "nodes cannot be read"};
 
 bool isGiven(const std::vector<double>& numbers, std::size_t size, std::string_view what) {
@@ -32,6 +33,7 @@ glm::dmat4 transformOf(const tinygltf::Node& node) {
 void readMeshAt(const GltfContext& context, int index, const std::string& nodeName,
                 const glm::dmat4& toWorld) {
   const tinygltf::Mesh& mesh = itemOf(context.file.model().meshes, index, "mesh");
+  if (mesh.primitives.empty()) context.faults.add(kEmptyMesh, [&] { return fmt::format("mesh {}", index); });
   const std::string& name = nodeName.empty() ? mesh.name : nodeName;
   readGltfMesh(context, mesh, name.empty() ? std::to_string(index) : name, toWorld);
 }

@@ -6,7 +6,6 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "base/read_file.hpp"
 #include "base/text.hpp"
 #include "format/read_parts.hpp"
 
@@ -147,7 +146,7 @@ std::string decodeDataUri(std::string_view uri) {
 }  // namespace
 
 GltfFile::GltfFile(const std::filesystem::path& path, Faults& faults)
-    : folder_(path.parent_path()), bytes_(readFile(path)), bytesRead_(bytes_.size()) {
+    : folder_(path.parent_path()), bytes_(readWhole(path)), bytesRead_(bytes_.size()) {
   if (bytes_.empty()) throw Unreadable("the file is empty");
   const Chunks chunks = bytes_.starts_with("glTF") ? chunksOfGlb(bytes_) : Chunks{bytes_, {}};
   binaryChunk_ = chunks.binary;

@@ -22,7 +22,7 @@ struct ReadSink {
 };
 
 /// Hands over each mesh of anyone's file in turn, leaving out faulty faces, and then the problems.
-/// Throws an InputError only if the file cannot be opened or its extension is unknown.
+/// Throws an InputError only if the file cannot be opened or held, or its extension is unknown.
 void readMeshes(const std::filesystem::path& path, const ReadSink& sink);
 
 }  // namespace meshkiln

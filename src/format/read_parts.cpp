@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/machine.hpp"
 #include "base/read_file.hpp"
+#include "base/text.hpp"
 
 namespace meshkiln {
 
@@ -34,12 +36,26 @@ void closeSubmesh(Mesh& mesh, const SharedMaterial& material) {
   }
 }
 
-std::optional<std::string> readCompanion(const std::filesystem::path& path) {
+std::string readWhole(const std::filesystem::path& path) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) return std::nullopt;
+  std::string bytes;
+  if (!error) {
+    if (size > memoryCeiling()) {
+      throw InputError("{}: its {} cannot fit in memory; use a smaller file", printable(path.string()),
+                       byteSize(static_cast<double>(size)));
+    }
+    bytes.reserve(size);
+  }
+  readInPieces(path, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+std::optional<std::string> readCompanion(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
   try {
-    return readFile(path, size);
+    return readWhole(path);
   } catch (const InputError&) {
     return std::nullopt;
   }

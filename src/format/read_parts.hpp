@@ -27,6 +27,9 @@ class ObjectMeshes {
 /// Gives `material` to the indices that belong to no submesh yet.
 void closeSubmesh(Mesh& mesh, const SharedMaterial& material);
 
+/// Like readFile, but makes room once, which halves the memory that a large file takes.
+std::string readWhole(const std::filesystem::path& path);
+
 /// A file that a mesh file refers to. Nothing if it is unreadable, or a device or pipe that might never end.
 std::optional<std::string> readCompanion(const std::filesystem::path& path);
 

@@ -29,16 +29,16 @@ bool isDegenerate(const Mesh& mesh, std::size_t triangle) {
   return cancel(u.z * v.x, u.x * v.z) && cancel(u.y * v.z, u.z * v.y) && cancel(u.x * v.y, u.y * v.x);
 }
 
-void count(Tally& tally, std::size_t place) {
-  tally.first = tally.count++ == 0 ? place : std::min(tally.first, place);
+void count(Occurrences& found, std::size_t place) {
+  found.first = found.count++ == 0 ? place : std::min(found.first, place);
 }
 
-Tally tallyOf(const std::vector<bool>& faulty) {
-  Tally tally;
+Occurrences occurrencesOf(const std::vector<bool>& faulty) {
+  Occurrences found;
   for (std::size_t i = 0; i < faulty.size(); ++i) {
-    if (faulty[i]) count(tally, i);
+    if (faulty[i]) count(found, i);
   }
-  return tally;
+  return found;
 }
 
 void addUnmatched(const Mesh& mesh, std::span<const EdgeUse> uses, std::vector<OpenEdge>& border) {
@@ -56,9 +56,9 @@ auto keyOf(const OpenEdge& edge) {
 
 }  // namespace
 
-Surface measureSurface(const Mesh& mesh) {
+SurfaceMeasures measureSurface(const Mesh& mesh) {
   assert(mesh.topology == Topology::Triangles);
-  Surface surface;
+  SurfaceMeasures surface;
   for (std::size_t triangle = 0; triangle < mesh.elements(); ++triangle) {
     if (isDegenerate(mesh, triangle)) count(surface.degenerate, triangle);
   }
@@ -71,8 +71,8 @@ Surface measureSurface(const Mesh& mesh) {
       clashes.emplace_back(uses[0].triangle, uses[1].triangle);
   });
   const FacingJudge::Verdict verdict = judge.verdict();
-  surface.reversed = tallyOf(verdict.reversed);
-  surface.invertedNormals = tallyOf(verdict.inverted);
+  surface.reversed = occurrencesOf(verdict.reversed);
+  surface.invertedNormals = occurrencesOf(verdict.inverted);
   for (const auto& [one, other] : clashes) {
     if (!verdict.reversed[one] && !verdict.reversed[other]) count(surface.clashes, one);
   }

@@ -8,7 +8,7 @@
 namespace meshkiln {
 
 /// How often a fault occurs.
-struct Tally {
+struct Occurrences {
   std::uint64_t count = 0;
   std::size_t first = 0;  // A triangle or a vertex, from 0.
 };
@@ -19,16 +19,16 @@ struct OpenEdge {
   glm::vec3 to;
 };
 
-struct Surface {
-  Tally degenerate;       // Triangles without area.
-  Tally reversed;         // Triangles wound against their normals.
-  Tally clashes;          // Edges that both their triangles run the same way, neither being `reversed`.
-  Tally invertedNormals;  // Vertices whose normal points into a surface that is otherwise right.
+struct SurfaceMeasures {
+  Occurrences degenerate;       // Triangles without area.
+  Occurrences reversed;         // Triangles wound against their normals.
+  Occurrences clashes;          // Edges that both their triangles run the same way, neither being `reversed`.
+  Occurrences invertedNormals;  // Vertices whose normal points into a surface that is otherwise right.
   std::vector<OpenEdge> border;
 };
 
 /// `mesh` holds triangles, with finite values. Equal positions count as one; its offset is not applied.
-Surface measureSurface(const Mesh& mesh);
+SurfaceMeasures measureSurface(const Mesh& mesh);
 
 /// True if the borders of some meshes close each other: every edge is run as often one way as the other.
 bool isClosed(std::vector<OpenEdge> borders);

@@ -54,12 +54,16 @@ std::span<const std::uint32_t> verticesOf(const Mesh& mesh, std::size_t triangle
 std::vector<Patch> surveyPatches(const Mesh& mesh, std::span<const std::uint32_t> numbers,
                                  std::size_t count) {
   std::vector<Patch> patches(count);
+  std::vector<glm::vec3> units(mesh.normals.size());
+  std::vector<std::uint8_t> sides(mesh.normals.size());
+  std::ranges::transform(mesh.normals, units.begin(), unitOrZero);
+  std::ranges::transform(mesh.normals, sides.begin(), sidesOf);
   for (std::size_t triangle = 0; triangle < numbers.size(); ++triangle) {
     Patch& patch = patches[numbers[triangle]];
     glm::dvec3 normals(0);
     for (const std::uint32_t vertex : verticesOf(mesh, triangle)) {
-      normals += unitOrZero(mesh.normals[vertex]);
-      patch.sidesOfSomeNormal |= sidesOf(mesh.normals[vertex]);
+      normals += units[vertex];
+      patch.sidesOfSomeNormal |= sides[vertex];
     }
     patch.add(areaVector(mesh, triangle), normals);
   }

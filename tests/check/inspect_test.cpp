@@ -138,7 +138,7 @@ TEST_CASE("rough ground is never faulty, whatever its steepness, chunk size or s
   std::mt19937 random(2);
   for (int round = 0; round < 3000; ++round) {
     const Mesh mesh = roughChunk(1 + round % 4, 1 + round % 3, round % 5 == 0 ? 1e6F : 30, random);
-    const Surface surface = measureSurface(mesh);
+    const SurfaceMeasures surface = measureSurface(mesh);
     REQUIRE(surface.degenerate.count + surface.reversed.count + surface.clashes.count +
                 surface.invertedNormals.count ==
             0);
@@ -150,7 +150,7 @@ TEST_CASE("on rough ground every single reversed triangle is found, and so is a 
   Mesh mesh = roughChunk(12, 1, 30, random);
   for (std::size_t triangle = 0; triangle < mesh.elements(); ++triangle) {
     reverse(mesh, triangle);
-    const Surface surface = measureSurface(mesh);
+    const SurfaceMeasures surface = measureSurface(mesh);
     CHECK(surface.reversed.count + surface.clashes.count > 0);
     CHECK(surface.reversed.count <= 1);
     reverse(mesh, triangle);

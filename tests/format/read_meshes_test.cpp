@@ -1,5 +1,6 @@
 #include "format/read_meshes.hpp"
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 #include <nlohmann/json.hpp>
 #include <random>
@@ -284,6 +285,7 @@ TEST_CASE_FIXTURE(Scratch, "a faulty glTF document is reported") {
       {"/nodes/0/mesh", 7, "no mesh 7"},
       {"/nodes/0/scale", {1e300, 1, 1}, "not finite"},
       {"/meshes/0/primitives/0/attributes", 1, "corrupt"},
+      {"/meshes/0/primitives", 1, "no primitives"},
       {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "KHR_draco_mesh_compression"},
       {"/extras", Json::parse(std::string(200, '[') + std::string(200, ']')), "levels deep"}};
   for (const auto& [where, value, problem] : cases) {
