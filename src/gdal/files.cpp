@@ -1,0 +1,141 @@
+#include "gdal/files.hpp"
+
+#include <gdal_pam.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "base/error.hpp"
+#include "gdal/messages.hpp"
+
+namespace meshkiln::gdal {
+namespace {
+
+std::vector<std::string> takeList(char** list) {
+  std::vector<std::string> texts(list, list + CSLCount(list));
+  CSLDestroy(list);
+  return texts;
+}
+
+bool hasEnding(const std::string& name, std::initializer_list<std::string_view> endings) {
+  const std::string lower = CPLString(name).tolower();
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
+}
+
+Raster tryToOpen(const std::string& name) {
+  return Raster(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY));
+}
+
+std::string_view remedyFor(const std::string& name) {
+  if (hasEnding(name, {".hgt", ".hgt.zip", ".hgt.gz"})) {
+    return "an SRTM tile must be whole and keep a name like N47E008.hgt";
+  }
+  if (hasEnding(name, {".asc", ".txt"})) {
+    return "an Esri grid is plain ASCII, with no byte-order mark, and starts with ncols and nrows";
+  }
+  return "if it is whole, convert it to GeoTIFF or PNG, or for bare samples set heightmap.type";
+}
+
+Raster openFile(const std::string& name) {
+  CPLErrorReset();
+  if (Raster raster = tryToOpen(name)) return raster;
+  const std::string_view cause = CPLGetLastErrorMsg();
+  if (cause.empty()) throw InputError("not a kind of heightmap that can be read; {}", remedyFor(name));
+  throw InputError("cannot be opened ({}); {}", cause, remedyFor(name));
+}
+
+/// Pictures that come with a download as previews, and the side files that GDAL could open by themselves.
+bool isCompanion(const std::string& name) {
+  return name.starts_with("__MACOSX/") ||
+         hasEnding(name, {"/", ".aux", ".gif", ".jpeg", ".jpg", ".msk", ".num", ".ovr", ".rrd", ".swb"});
+}
+
+Raster openArchive(const std::string& folder) {
+  std::vector<std::string> rasters;
+  for (const std::string& name : takeList(VSIReadDirRecursive(folder.c_str()))) {
+    const Messages ignored;
+    if (!isCompanion(name) && tryToOpen(fmt::format("{}/{}", folder, name))) rasters.push_back(name);
+  }
+  if (rasters.empty()) {
+    throw InputError("the archive is damaged or holds no raster that can be read; {}", remedyFor(folder));
+  }
+  if (rasters.size() > 1) {
+    throw InputError("the archive holds several rasters, such as {} and {}; unpack it and name one",
+                     rasters[0], rasters[1]);
+  }
+  return openFile(folder + '/' + rasters.front());
+}
+
+void visitMembers(GDALDataset& raster, const std::function<void(GDALDataset&)>& visit,
+                  std::set<std::string>& seen) {
+  visit(raster);
+  if (driverOf(raster) != "VRT") return;
+  for (const std::string& name : filesOf(raster)) {
+    // The path is made canonical, or a mosaic that names itself as ./a.vrt would never end.
+    std::error_code failed;
+    const std::filesystem::path canonical = std::filesystem::weakly_canonical(name, failed);
+    if (!seen.insert(failed ? name : canonical.string()).second) continue;
+    // Some are side files or bare samples. One that should open and does not fails when it is read.
+    const Messages ignored;
+    if (const Raster member = tryToOpen(name)) visitMembers(*member, visit, seen);
+  }
+}
+
+}  // namespace
+
+void CloseRaster::operator()(GDALDataset* raster) const {
+  // Side files (.aux.xml) are read, and must never be written.
+  if (auto* annotated = dynamic_cast<GDALPamDataset*>(raster)) {
+    annotated->SetPamFlags((annotated->GetPamFlags() | GPF_NOSAVE) & ~GPF_DIRTY);
+  }
+  GDALClose(raster);
+}
+
+Raster openRaster(const std::string& path) {
+  if (hasEnding(path, {".zip"})) return openArchive("/vsizip/" + path);
+  if (hasEnding(path, {".tar", ".tar.gz", ".tgz"})) return openArchive("/vsitar/" + path);
+  return openFile(hasEnding(path, {".gz"}) ? "/vsigzip/" + path : path);
+}
+
+void forEachMember(GDALDataset& raster, const std::function<void(GDALDataset&)>& visit) {
+  std::set<std::string> seen{raster.GetDescription()};
+  visitMembers(raster, visit, seen);
+}
+
+std::vector<std::string> filesOf(GDALDataset& raster) {
+  return takeList(raster.GetFileList());
+}
+
+bool isInArchive(std::string_view name) {
+  return name.starts_with("/vsizip/") || name.starts_with("/vsigzip/") || name.starts_with("/vsitar/");
+}
+
+std::string fileOnDisk(const std::string& name) {
+  std::string inner = name;
+  while (isInArchive(inner)) inner.erase(0, inner.find('/', 1) + 1);
+  std::error_code ignored;
+  std::filesystem::path path = inner;
+  while (path.has_relative_path() && !exists(path, ignored)) path = path.parent_path();
+  return is_regular_file(path, ignored) ? path.string() : std::string();
+}
+
+std::uint64_t lengthOf(const std::string& name) {
+  VSIStatBufL status;
+  return VSIStatL(name.c_str(), &status) == 0 ? status.st_size : 0;
+}
+
+void readUnpacked(const std::string& name, const std::function<void(std::string_view)>& take) {
+  const std::unique_ptr<VSILFILE, int (*)(VSILFILE*)> file(VSIFOpenL(name.c_str(), "rb"), VSIFCloseL);
+  if (!file) throw InputError("cannot read {}; check its permissions", name);
+  std::string piece(std::size_t{1} << 16, '\0');
+  while (const std::size_t count = VSIFReadL(piece.data(), 1, piece.size(), file.get())) {
+    take({piece.data(), count});
+  }
+}
+
+std::string_view driverOf(GDALDataset& raster) {
+  return raster.GetDriverName();
+}
+
+}  // namespace meshkiln::gdal

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cpl_error.h>
+
+#include <string>
+#include <vector>
+
+namespace meshkiln::gdal {
+
+/// Collects what GDAL says on this thread for as long as it lives, so that none of it is printed.
+class Messages {
+ public:
+  Messages();
+  Messages(const Messages&) = delete;
+  Messages& operator=(const Messages&) = delete;
+  ~Messages();
+
+  /// Warnings and failures, each on one line. Only the first few are kept.
+  const std::vector<std::string>& all() const { return all_; }
+  /// The first failure, which is usually the cause of the rest; empty if there was none.
+  const std::string& failure() const { return failure_; }
+
+ private:
+  static void collect(CPLErr level, CPLErrorNum number, const char* text);
+
+  std::vector<std::string> all_;
+  std::string failure_;
+};
+
+}  // namespace meshkiln::gdal

@@ -1,0 +1,1 @@
+meshkiln_module(heightmap PUBLIC meshkiln_mesh PRIVATE meshkiln_image ${CMAKE_DL_LIBS})

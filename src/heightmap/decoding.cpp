@@ -1,0 +1,124 @@
+#include "heightmap/decoding.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace meshkiln {
+namespace {
+
+constexpr float kUntaggedVoid = -32768;
+// The largest floats are common marks for a void, and their tags are often rounded so that they do not match.
+constexpr float kBeyondAnyHeight = 1e30F;
+
+/// Maps a float's bits to an integer of the same order, and back. Unlike floats, integers have a minimum
+/// that compilers will take several at a time.
+std::int32_t ordered(std::int32_t bits) {
+  return bits ^ ((bits >> 31) & 0x7fffffff);
+}
+
+float greyOf(const Decoding& decoding, float red, float green, float blue) {
+  if (std::isnan(red + green + blue)) return kVoid;
+  if (red == green && green == blue) return green;
+  if (decoding.encoding == HeightEncoding::Auto) {
+    throw InputError(
+        "{}: a colour image has no one height; set heightmap.encoding to terrain-rgb or terrarium for map "
+        "tiles, "
+        "or to gray or meters to use its brightness",
+        decoding.name);
+  }
+  return static_cast<float>(0.2126 * red + 0.7152 * green + 0.0722 * blue);
+}
+
+void markVoids(const Decoding& decoding, std::span<float> row, HeightFacts& facts) {
+  const float nodata = decoding.nodata.value_or(kVoid);
+  int untagged = 0;
+  for (float& code : row) {
+    untagged += code == kUntaggedVoid ? 1 : 0;
+    const float marked = code == nodata || code == kUntaggedVoid ? kVoid : code;
+    code = std::abs(code) < kBeyondAnyHeight ? marked : kVoid;
+  }
+  if (nodata != kUntaggedVoid) facts.untaggedVoids += untagged;
+}
+
+}  // namespace
+
+void HeightFacts::include(std::span<const float> values) {
+  constexpr std::int32_t kInfinity = 0x7f800000;
+  std::int32_t least = kInfinity;
+  std::int32_t most = ordered(kInfinity | std::numeric_limits<std::int32_t>::min());
+  const std::int32_t none = most;
+  int count = 0;
+  for (const float value : values) {
+    const auto bits = std::bit_cast<std::int32_t>(value);
+    const std::int32_t isVoid = (bits & 0x7fffffff) > kInfinity ? -1 : 0;
+    least = std::min(least, (ordered(bits) & ~isVoid) | (kInfinity & isVoid));
+    most = std::max(most, (ordered(bits) & ~isVoid) | (none & isVoid));
+    count -= isVoid;
+  }
+  // Adding 0 turns -0 into 0, so that the result does not depend on which came first.
+  include({std::bit_cast<float>(ordered(least)) + 0.0F, std::bit_cast<float>(ordered(most)) + 0.0F,
+           static_cast<std::uint64_t>(count)});
+}
+
+void HeightFacts::include(const HeightFacts& other) {
+  low = std::min(low, other.low);
+  high = std::max(high, other.high);
+  voids += other.voids;
+  untaggedVoids += other.untaggedVoids;
+}
+
+void mergeChannels(const Decoding& decoding, std::span<const float> codes, std::span<float> merged) {
+  const auto each = [&](auto merge) {
+    for (std::size_t pixel = 0; pixel < merged.size(); ++pixel) {
+      merged[pixel] = static_cast<float>(merge(codes[3 * pixel], codes[3 * pixel + 1], codes[3 * pixel + 2]));
+    }
+  };
+  if (decoding.encoding == HeightEncoding::TerrainRgb) {
+    each([](double red, double green, double blue) {
+      return (red * 65536 + green * 256 + blue - 100000) / 10;
+    });
+  } else if (decoding.encoding == HeightEncoding::Terrarium) {
+    each([](double red, double green, double blue) { return red * 256 + green + blue / 256 - 32768; });
+  } else {
+    each([&](float red, float green, float blue) { return greyOf(decoding, red, green, blue); });
+  }
+}
+
+void decodeRow(const Decoding& decoding, std::span<float> row, HeightFacts& facts) {
+  if (decoding.seeksVoids) markVoids(decoding, row, facts);
+  if (const double scale = decoding.scale, offset = decoding.offset; scale != 1 || offset != 0) {
+    for (float& value : row) value = static_cast<float>(value * scale + offset);
+  }
+  if (const float divisor = decoding.divisor; divisor != 1) {
+    for (float& value : row) value /= divisor;
+  }
+  facts.include(row);
+}
+
+std::optional<double> metresIn(std::string_view unit) {
+  struct Unit {
+    std::string_view spellings;
+    double metres;
+  };
+  constexpr std::array<Unit, 7> kUnits{{
+      {" m meter meters metre metres gpm ", 1},
+      {" ft foot feet internationalfoot internationalfeet footinternational ", 0.3048},
+      {" ftus usft sft footus usfoot usfeet ussurveyfoot ussurveyfeet ", 1200.0 / 3937},
+      {" km kilometer kilometers kilometre kilometres ", 1000},
+      {" dm decimeter decimeters decimetre decimetres ", 0.1},
+      {" cm centimeter centimeters centimetre centimetres ", 0.01},
+      {" mm millimeter millimeters millimetre millimetres ", 0.001},
+  }};
+  std::string word = lowerCase(unit);
+  std::erase_if(word, [](char letter) { return letter < 'a' || letter > 'z'; });
+  for (const auto& [spellings, metres] : kUnits) {
+    if (spellings.find(' ' + word + ' ') != std::string_view::npos) return metres;
+  }
+  return std::nullopt;
+}
+
+}  // namespace meshkiln

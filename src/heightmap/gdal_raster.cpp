@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "heightmap/gdal_module.hpp"
+#include "heightmap/raster.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// One handle on a file, for one thread at a time.
+class GdalFile {
+ public:
+  GdalFile(const std::filesystem::path& path, Warn warn)
+      : module_(loadGdalModule(path)), name_(path.string()), warn_(std::move(warn)) {
+    // An absolute path cannot be taken for a connection string.
+    dataset_ = {module_.open(absolute(path).c_str(), &listener_), module_.close};
+    settle(dataset_ != nullptr);
+  }
+  GdalFile(const GdalFile&) = delete;
+  GdalFile& operator=(const GdalFile&) = delete;
+
+  gdal::Description describe() {
+    gdal::Description description{};
+    settle(module_.describe(dataset_.get(), &description));
+    return description;
+  }
+  void verify() { settle(module_.verify(dataset_.get())); }
+  void read(const gdal::Window& window, float* values) {
+    settle(module_.read(dataset_.get(), window, values));
+  }
+
+  /// Filled by `describe`.
+  const std::set<std::filesystem::path>& files() const { return files_; }
+
+ private:
+  static void hear(void* context, gdal::News news, const char* text) {
+    GdalFile& self = *static_cast<GdalFile*>(context);
+    if (news == gdal::News::File) self.files_.insert(text);
+    if (news == gdal::News::Warning) self.warnings_.push_back(printable(text));
+    if (news == gdal::News::Failure) self.failure_ = printable(text);
+  }
+
+  void settle(bool succeeded) {
+    if (!succeeded) throw InputError("{}: {}", name_, failure_);
+    for (const std::string& warning : warnings_) warn_(fmt::format("{}: {}", name_, warning));
+    warnings_.clear();
+  }
+
+  const gdal::Interface& module_;
+  std::string name_;
+  Warn warn_;
+  std::vector<std::string> warnings_;
+  std::string failure_;
+  std::set<std::filesystem::path> files_;
+  gdal::Listener listener_{this, hear};
+  std::unique_ptr<gdal::Dataset, void (*)(gdal::Dataset*)> dataset_{nullptr, nullptr};
+};
+
+/// Asks for a few rows at a time, as each call has its price. Batches end where blocks do.
+class GdalRows : public RasterReader {
+ public:
+  GdalRows(const std::filesystem::path& path, const Warn& warn, const Region& window)
+      : file_(path, warn), window_(window) {}
+
+  void read(int row, std::span<float> codes) override {
+    constexpr int kBatchRows = 16;
+    if (row >= end_) {
+      first_ = row;
+      end_ = row + std::min(kBatchRows - row % kBatchRows, window_.row + window_.rows - row);
+      batch_.resize(codes.size() * (end_ - first_));
+      file_.read({window_.column, first_, window_.columns, end_ - first_}, batch_.data());
+    }
+    std::copy_n(&batch_[codes.size() * (row - first_)], codes.size(), codes.begin());
+  }
+
+ private:
+  GdalFile file_;
+  Region window_;
+  int first_ = 0;
+  int end_ = 0;
+  std::vector<float> batch_;
+};
+
+/// The file as the user named it, then the others in a fixed order.
+std::vector<std::filesystem::path> listFiles(const std::filesystem::path& path, const GdalFile& file) {
+  std::vector<std::filesystem::path> files;
+  std::error_code ignored;
+  if (!is_directory(path, ignored)) files.push_back(path);
+  for (const std::filesystem::path& other : file.files()) {
+    if (!equivalent(other, path, ignored)) files.push_back(other);
+  }
+  return files;
+}
+
+}  // namespace
+
+Raster openGdalRaster(const std::filesystem::path& path, const Warn& warn) {
+  GdalFile file(path, warn);
+  const gdal::Description found = file.describe();
+  Raster raster;
+  raster.columns = found.columns;
+  raster.rows = found.rows;
+  raster.channels = found.channels;
+  raster.largestCode = found.largestCode;
+  raster.isSigned = found.isSigned;
+  raster.mayHaveVoids = found.mayHaveVoids;
+  raster.scale = found.scale;
+  raster.offset = found.offset;
+  raster.heightUnit = found.heightUnit;
+  raster.hasCoordinateSystem = found.hasCoordinateSystem;
+  if (found.isPlaced) raster.placement = found.placement;
+  raster.access = found.hasIndependentBlocks ? Raster::Access::Blocks : Raster::Access::Sequential;
+  raster.blockRows = found.blockRows;
+  raster.isCostly = !found.isUncompressed;
+  raster.readerBytes = found.blockBytes;
+  raster.files = listFiles(path, file);
+  raster.openReader = [path, warn](const Region& window) {
+    return std::make_unique<GdalRows>(path, warn, window);
+  };
+  raster.verify = [path, warn] { GdalFile(path, warn).verify(); };
+  return raster;
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,203 @@
+#include "heightmap/heightmap.hpp"
+
+#include <cmath>
+#include <mutex>
+#include <set>
+
+#include "base/machine.hpp"
+#include "base/text.hpp"
+#include "heightmap/fill.hpp"
+#include "heightmap/resample.hpp"
+#include "heightmap/survey.hpp"
+
+namespace meshkiln {
+namespace {
+
+using Kind = HeightSource::Kind;
+
+/// A file is opened several times, by several threads, and complains of the same things each time.
+Warn onceEach(Warn warn) {
+  constexpr std::size_t kMostWarnings = 32;
+  struct Heard {
+    std::mutex mutex;
+    std::set<std::string> messages;
+  };
+  return [warn = std::move(warn), heard = std::make_shared<Heard>()](const std::string& message) {
+    const std::lock_guard lock(heard->mutex);
+    if (heard->messages.size() < kMostWarnings && heard->messages.insert(message).second) warn(message);
+  };
+}
+
+bool fitsZeroToOne(const HeightFacts& facts) {
+  return facts.low >= 0 && facts.high <= 1;
+}
+
+void warnOfValues(const HeightSource& source, const HeightFacts& facts, const Warn& warn) {
+  const std::string& name = source.name;
+  const double largestCode = source.raster.largestCode;
+  if (facts.untaggedVoids > 0) {
+    warn(fmt::format("{}: -32768 is taken as a void, in {}; set heightmap.nodata to -32768 to say so", name,
+                     counted(facts.untaggedVoids, "sample")));
+  }
+  for (const float mark : {-9999.0F, -32767.0F, -99999.0F}) {
+    if (facts.low != mark) continue;
+    warn(fmt::format(
+        "{}: its lowest height, {}, looks like a mark for voids; if so, set heightmap.nodata to it", name,
+        mark));
+  }
+  if (source.kind != Kind::Grey) return;
+  if (!fitsZeroToOne(facts)) {
+    warn(
+        fmt::format("{}: its values run from {:g} to {:g}, and gray clamps them to 0..1; set "
+                    "heightmap.encoding to meters",
+                    name, facts.low, facts.high));
+  }
+  if (largestCode > 0 && largestCode <= 255) {
+    warn(
+        fmt::format("{}: with only {} levels (8 bits or fewer), slopes will show terracing; use a 16-bit "
+                    "image if there is one",
+                    name, largestCode + 1));
+  }
+}
+
+}  // namespace
+
+/// The crop's own rows: from the store if there is one, or else from the file.
+class Heightmap::Rows : public RowStream {
+ public:
+  explicit Rows(Heightmap& map) : RowStream(map.columns(), map.rows()), map_(map) {
+    if (!map.store_) reader_.emplace(map.source_, map.source_.window.row, rows());
+  }
+
+  void finish() override {
+    std::vector<float> dropped(columns());
+    while (!map_.facts_ && rowsRead() < rows()) read(dropped);
+  }
+
+ private:
+  void produce(int row, std::span<float> values) override {
+    if (!reader_) return map_.store_->get(row, values);
+    reader_->read(map_.source_.storedRow(row), values);
+    if (row + 1 < rows() || map_.facts_) return;
+    reader_->finish();
+    map_.learn(reader_->facts());
+  }
+
+  Heightmap& map_;
+  std::optional<SourceReader> reader_;
+};
+
+Heightmap::Heightmap(HeightmapOptions options, Warn warn)
+    : options_(std::move(options)),
+      warn_(onceEach(std::move(warn))),
+      source_(openHeightSource(options_, warn_)) {}
+
+std::uint64_t Heightmap::leastMemory() const {
+  const bool isFilled = options_.holes == Holes::Fill && facts_ && facts_->voids > 0;
+  return std::max<std::uint64_t>(source_.raster.readerBytes + sizeof(float) * columns(),
+                                 isFilled ? kFillBytesPerSample * source_.window.size() : 0);
+}
+
+bool Heightmap::needsSurvey() const {
+  return source_.kind != Kind::Grey || mustStore() ||
+         (options_.holes == Holes::Fill && source_.decoding.seeksVoids);
+}
+
+void Heightmap::survey(Workers& workers) {
+  if (!verified_) source_.raster.verify();
+  verified_ = true;
+  if (facts_ || !needsSurvey()) return;
+  HeightFacts facts = readAll(workers);
+  if (source_.kind == Kind::Undecided && fitsZeroToOne(facts)) source_.kind = Kind::Grey;
+  if (source_.kind == Kind::Undecided) {
+    readAsElevation(source_, options_, warn_);
+    if (source_.decoding.scale != 1) facts = readAll(workers);
+  }
+  learn(facts);
+  if (options_.holes == Holes::Fill && facts.voids > 0) fill();
+}
+
+bool Heightmap::mayHaveVoids() const {
+  return options_.holes != Holes::Fill && (facts_ ? facts_->voids > 0 : source_.decoding.seeksVoids);
+}
+
+std::vector<UnusedOption> Heightmap::unusedOptions() const {
+  std::vector<UnusedOption> unused;
+  if (options_.pixels && !source_.raster.isRaw) unused.push_back({"pixels", "the file is not RAW"});
+  if (options_.type && !source_.raster.isRaw) unused.push_back({"type", "the file is not RAW"});
+  if (options_.holes != Holes::Cut && !source_.decoding.seeksVoids) {
+    unused.push_back({"holes", "this file has no voids unless heightmap.nodata names them"});
+  }
+  if (options_.unit && !source_.usesUnitOption && source_.kind != Kind::Undecided) {
+    unused.push_back(
+        {"unit", isElevation() ? "the file has its own height unit" : "a grey image has no unit"});
+  }
+  return unused;
+}
+
+std::string Heightmap::description() const {
+  std::string text =
+      fmt::format("{}: {} x {} samples", printable(options_.path.filename().string()), columns(), rows());
+  if (source_.raster.placement) {
+    const std::string x = fmt::format("{:.5g}", spacing().x);
+    const std::string z = fmt::format("{:.5g}", spacing().z);
+    text += x == z ? fmt::format(", {} m apart", x) : fmt::format(", {} x {} m apart", x, z);
+  }
+  if (!facts_) return text;
+  text += isElevation() ? fmt::format(", heights {:g} to {:g} m", facts_->low, facts_->high)
+                        : fmt::format(", grey {:.3g} to {:.3g}", facts_->low, facts_->high);
+  if (facts_->voids == 0) return text + ", no voids";
+  return fmt::format("{}, {}{}", text, counted(facts_->voids, "void"),
+                     options_.holes == Holes::Fill ? " filled" : "");
+}
+
+std::unique_ptr<RowStream> Heightmap::stream(int columns, int rows) {
+  Workers alone(1);
+  survey(alone);
+  return resampled(std::make_unique<Rows>(*this), columns, rows, source_.name);
+}
+
+bool Heightmap::mustStore() const {
+  return source_.reversesRows && source_.raster.access != Raster::Access::Direct;
+}
+
+HeightFacts Heightmap::readAll(Workers& workers) {
+  if (!store_ && (mustStore() || (source_.raster.isCostly && RowStore::isAffordable(columns(), rows())))) {
+    try {
+      store_ = RowStore::spooled(columns(), rows());
+    } catch (const RunError&) {
+      if (mustStore()) throw;  // Otherwise it only costs a second decoding.
+    }
+  }
+  return surveySource(source_, store_ ? &*store_ : nullptr, workers);
+}
+
+void Heightmap::learn(const HeightFacts& facts) {
+  if (facts.voids == source_.window.size()) {
+    throw InputError(
+        "{}: every sample is void; check heightmap.nodata and heightmap.crop, or use another file",
+        source_.name);
+  }
+  if (!std::isfinite(facts.high - facts.low)) {
+    throw InputError("{}: its scale and offset give no finite heights; correct them", source_.name);
+  }
+  facts_ = facts;
+  warnOfValues(source_, facts, warn_);
+}
+
+void Heightmap::fill() {
+  if (leastMemory() > memoryCeiling()) {
+    throw InputError(
+        "{}: filling its voids takes {}, more memory than there is; crop it, or set heightmap.holes to cut",
+        source_.name, byteSize(static_cast<double>(leastMemory())));
+  }
+  RowStore whole = RowStore::inMemory(columns(), rows());
+  Rows unfilled(*this);
+  for (std::size_t start = 0; start < whole.values().size(); start += columns()) {
+    unfilled.read(whole.values().subspan(start, columns()));
+  }
+  fillVoids(whole.values(), columns());
+  store_ = std::move(whole);
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/workers.hpp"
+#include "heightmap/options.hpp"
+#include "heightmap/row_store.hpp"
+#include "heightmap/row_stream.hpp"
+#include "heightmap/source.hpp"
+
+namespace meshkiln {
+
+struct UnusedOption {
+  std::string_view key;     // Below `heightmap`, as a preset spells it.
+  std::string_view reason;  // Follows "has no effect: ".
+};
+
+/// An image or an elevation file as a source of heights. Open it, `survey` it, then `stream` it.
+/// Faults of the file are InputErrors that name it.
+class Heightmap {
+ public:
+  /// Reads headers only. `warn` is kept, and hears each message once, from any thread but one at a time.
+  Heightmap(HeightmapOptions options, Warn warn);
+  Heightmap(const Heightmap&) = delete;
+  Heightmap& operator=(const Heightmap&) = delete;
+
+  /// Samples after the crop.
+  int columns() const { return source_.window.columns; }
+  int rows() const { return source_.window.rows; }
+  /// 1 for an image.
+  GroundSpacing spacing() const { return source_.spacing; }
+  /// All that is read: the file itself, unless it is a folder, then side files and a mosaic's members.
+  const std::vector<std::filesystem::path>& files() const { return source_.raster.files; }
+  /// A lower bound in bytes, without the rows that the caller holds.
+  std::uint64_t leastMemory() const;
+
+  /// False for a grey integer image that is neither filled nor read against its order.
+  bool needsSurvey() const;
+  /// Goes through the samples if it `needsSurvey`, and only the first time. What follows is final after it.
+  void survey(Workers& workers);
+
+  /// Whether rows are in metres; if not, they are in 0..1.
+  bool isElevation() const { return source_.kind == HeightSource::Kind::Elevation; }
+  /// Whether a row may hold NaN.
+  bool mayHaveVoids() const;
+  /// The options that were given and have no effect on this file.
+  std::vector<UnusedOption> unusedOptions() const;
+
+  /// Of the crop, before filling and resampling. Known after a survey, or when a stream has ended.
+  const std::optional<HeightFacts>& facts() const { return facts_; }
+  /// "alps.tif: 1013 x 799 samples, 30 m apart, heights 553 to 3421 m, 26,820 voids", as far as it is known.
+  std::string description() const;
+
+  /// Rows of `columns` x `rows` samples (from 2) over the same ground. It must not outlive this object.
+  std::unique_ptr<RowStream> stream(int columns, int rows);
+
+ private:
+  class Rows;
+
+  bool mustStore() const;
+  HeightFacts readAll(Workers& workers);
+  void learn(const HeightFacts& facts);
+  void fill();
+
+  HeightmapOptions options_;
+  Warn warn_;
+  HeightSource source_;
+  bool verified_ = false;
+  std::optional<HeightFacts> facts_;
+  std::optional<RowStore> store_;
+};
+
+}  // namespace meshkiln

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "heightmap/row_stream.hpp"
+#include "mesh/lattice.hpp"
+
+namespace meshkiln {
+
+/// Turns a stream of rows into chunks' windows, holding about two rows of chunks at a time.
+class RowBand {
+ public:
+  /// Keeps some rows alive. Any thread may use or drop it, even after the band has gone.
+  class Rows {
+   public:
+    /// Copies the samples of `region` that are on the lattice. They must have been taken, and `window` must
+    /// already hold them: see `HeightWindow::moveTo`.
+    void copyTo(const Region& region, HeightWindow& window) const;
+
+   private:
+    friend class RowBand;
+    Region whole_;
+    int first_ = 0;
+    std::vector<std::shared_ptr<const std::vector<float>>> rows_;
+  };
+
+  explicit RowBand(std::unique_ptr<RowStream> stream);
+
+  /// For one chunk at a time, in row-major order; chunks may be skipped, and `region` may reach past the
+  /// edge. Each call also decodes its share of the next row of chunks, so that decoding overlaps with
+  /// meshing.
+  Rows take(const Region& region);
+
+  /// Call it if the last row of chunks was skipped: damage further on in the file is then thrown here.
+  void finish() { stream_->finish(); }
+
+ private:
+  class Pool;
+
+  void readUpTo(int end, int firstNeeded);
+
+  std::unique_ptr<RowStream> stream_;
+  std::shared_ptr<Pool> pool_;
+  std::deque<std::shared_ptr<const std::vector<float>>> held_;  // Ends with the last row that was read.
+};
+
+}  // namespace meshkiln

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/descriptor.hpp"
+
+namespace meshkiln {
+
+/// Decoded rows, kept to be read again in any order. Threads may use different rows at once.
+class RowStore {
+ public:
+  static RowStore inMemory(int columns, int rows);
+  /// A few megabytes stay in memory; more go to a nameless file in the temporary folder, and a RunError is
+  /// thrown if there is no room.
+  static RowStore spooled(int columns, int rows);
+  /// Whether a store of this size would leave most of the temporary folder free.
+  static bool isAffordable(int columns, int rows);
+
+  void put(int row, std::span<const float> values);
+  void get(int row, std::span<float> values) const;
+
+  /// All rows of a store that is in memory.
+  std::span<float> values() { return memory_; }
+
+ private:
+  std::vector<float> memory_;
+  Descriptor file_;
+};
+
+}  // namespace meshkiln
