@@ -2,12 +2,15 @@
 
 #include <gdal_priv.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "gdal/esri_check.hpp"
+#include "gdal/esri_text.hpp"
 #include "gdal/files.hpp"
 #include "gdal/messages.hpp"
+#include "heightmap/gdal_interface.hpp"
 
 namespace meshkiln::gdal {
 namespace {
@@ -54,13 +57,59 @@ void checkBareSamples(GDALDataset& raster) {
                                           GDALGetDataTypeSizeBytes(layout.eDataType));
 }
 
+/// The first netCDF formats are uncompressed, and their library reads zeros past the end.
+void checkClassicNetcdf(GDALDataset& raster, double samples) {
+  std::string start(3, '\0');
+  VSIFReadL(start.data(), 1, start.size(), openUnpacked(raster.GetDescription()).get());
+  const int sampleBytes = GDALGetDataTypeSizeBytes(raster.GetRasterBand(1)->GetRasterDataType());
+  if (start == "CDF") requireLength(raster.GetDescription(), samples * sampleBytes * raster.GetRasterCount());
+}
+
+/// A file ends with its last row or with its first, and a crop may hold neither.
+void checkBothEnds(GDALDataset& raster) {
+  const Messages messages;
+  float sample = 0;
+  for (const int row : {0, raster.GetRasterYSize() - 1}) {
+    if (raster.RasterIO(GF_Read, raster.GetRasterXSize() - 1, row, 1, 1, &sample, 1, 1, GDT_Float32, 1,
+                        nullptr, 0, 0, 0, nullptr) != CE_None) {
+      throw InputError("{} is truncated or corrupt ({}); get a whole copy",
+                       CPLGetFilename(raster.GetDescription()), messages.failure());
+    }
+  }
+}
+
 void checkUnpacking(const std::string& name) {
   const Messages messages;
   std::uint64_t length = 0;
-  readUnpacked(name, [&](std::string_view piece) { length += piece.size(); });
+  const OpenFile file = openUnpacked(name);
+  std::string piece(std::size_t{1} << 16, '\0');
+  while (const std::size_t count = VSIFReadL(piece.data(), 1, piece.size(), file.get())) length += count;
   if (!messages.failure().empty() || length != lengthOf(name)) {
     throw InputError("{} is truncated or corrupt in its archive; get a whole copy",
                      CPLGetFilename(name.c_str()));
+  }
+}
+
+/// Inside a mosaic it is GDAL that reads an Esri grid, so it must find what a strict reading does.
+void checkGdalAgrees(GDALDataset& raster, EsriText& text) {
+  const int columns = raster.GetRasterXSize();
+  std::vector<float> ours(columns);
+  std::vector<float> theirs(columns);
+  const auto agree = [](float one, float other) {
+    return one == other || !(std::abs(one) < kBeyondAnyHeight || std::abs(other) < kBeyondAnyHeight);
+  };
+  GDALRasterBand& band = *raster.GetRasterBand(1);
+  for (int row = 0; row < raster.GetRasterYSize(); ++row) {
+    text.read(0, row, ours);
+    const CPLErr outcome =
+        band.RasterIO(GF_Read, 0, row, columns, 1, theirs.data(), columns, 1, GDT_Float32, 0, 0, nullptr);
+    if (outcome != CE_None || !std::ranges::equal(ours, theirs, agree)) {
+      throw InputError(
+          "GDAL would misread row {} of {}; remove spaces from the start of header lines, and write voids as "
+          "numbers",
+          row, CPLGetFilename(raster.GetDescription()));
+    }
+    band.FlushBlock(0, row);
   }
 }
 
@@ -79,15 +128,24 @@ void checkLength(GDALDataset& raster) {
   } else if (driver == "SRTMHGT") {
     // GDAL takes half a tile for a tile of bytes. It unpacks a .hgt.zip without changing the name.
     if (!EQUAL(CPLGetExtension(name.c_str()), "zip")) requireLength(name, 2 * samples);
+  } else if (driver == "netCDF") {
+    checkClassicNetcdf(raster, samples);
   } else {
     checkBareSamples(raster);
   }
 }
 
-void checkContent(GDALDataset& raster) {
+void checkContent(GDALDataset& raster, bool isInMosaic) {
   const std::string name = raster.GetDescription();
   if (isInArchive(name)) checkUnpacking(name);
-  if (driverOf(raster) == "AAIGrid") checkEsriGrid(name, raster.GetRasterXSize(), raster.GetRasterYSize());
+  const std::string_view driver = driverOf(raster);
+  if (driver == "AAIGrid") {
+    EsriText text(name, raster.GetRasterXSize(), raster.GetRasterYSize());
+    if (isInMosaic) checkGdalAgrees(raster, text);
+    text.finish();
+  } else if (driver != "GTiff" && driver != "VRT" && raster.GetRasterCount() > 0) {
+    checkBothEnds(raster);
+  }
 }
 
 }  // namespace meshkiln::gdal

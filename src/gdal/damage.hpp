@@ -10,7 +10,7 @@ namespace meshkiln::gdal {
 /// Holds the file's length against what its header promises.
 void checkLength(GDALDataset& raster);
 
-/// Reads an Esri grid or an archive's member to its end.
-void checkContent(GDALDataset& raster);
+/// Reads as much as it takes to see that the file is whole: of an Esri grid or an archive's member, all.
+void checkContent(GDALDataset& raster, bool isInMosaic);
 
 }  // namespace meshkiln::gdal

@@ -125,13 +125,10 @@ std::uint64_t lengthOf(const std::string& name) {
   return VSIStatL(name.c_str(), &status) == 0 ? status.st_size : 0;
 }
 
-void readUnpacked(const std::string& name, const std::function<void(std::string_view)>& take) {
-  const std::unique_ptr<VSILFILE, int (*)(VSILFILE*)> file(VSIFOpenL(name.c_str(), "rb"), VSIFCloseL);
+OpenFile openUnpacked(const std::string& name) {
+  OpenFile file(VSIFOpenL(name.c_str(), "rb"), VSIFCloseL);
   if (!file) throw InputError("cannot read {}; check its permissions", name);
-  std::string piece(std::size_t{1} << 16, '\0');
-  while (const std::size_t count = VSIFReadL(piece.data(), 1, piece.size(), file.get())) {
-    take({piece.data(), count});
-  }
+  return file;
 }
 
 std::string_view driverOf(GDALDataset& raster) {

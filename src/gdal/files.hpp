@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cpl_vsi.h>
+
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -32,8 +34,10 @@ std::string fileOnDisk(const std::string& name);
 
 std::uint64_t lengthOf(const std::string& name);
 
-/// Hands over a whole file, unpacked if it is in an archive.
-void readUnpacked(const std::string& name, const std::function<void(std::string_view)>& take);
+using OpenFile = std::unique_ptr<VSILFILE, int (*)(VSILFILE*)>;
+
+/// Reading it gives the bytes unpacked, if it is in an archive.
+OpenFile openUnpacked(const std::string& name);
 
 std::string_view driverOf(GDALDataset& raster);
 

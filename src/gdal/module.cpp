@@ -73,7 +73,10 @@ bool describe(Dataset* dataset, Description* description) {
 }
 
 bool verify(Dataset* dataset) {
-  return attempt(dataset->listener, [&](const Messages&) { forEachMember(*dataset->raster, checkContent); });
+  GDALDataset& raster = *dataset->raster;
+  return attempt(dataset->listener, [&](const Messages&) {
+    forEachMember(raster, [&](GDALDataset& member) { checkContent(member, &member != &raster); });
+  });
 }
 
 bool readWindow(Dataset* dataset, Window window, float* values) {

@@ -110,13 +110,7 @@ void Samples::describe(Description& description) const {
 }
 
 bool Samples::read(const Window& window, float* values) {
-  if (cacheBytes_ == 0) reserveCache(window);
-  const auto pixelBytes = static_cast<GSpacing>(sizeof(float)) * bands_;
-  if (raster_.RasterIO(GF_Read, window.column, window.row, window.columns, window.rows, values,
-                       window.columns, window.rows, GDT_Float32, bands_, nullptr, pixelBytes,
-                       pixelBytes * window.columns, sizeof(float), nullptr) != CE_None) {
-    return false;
-  }
+  if (!readStored(window, values)) return false;
   const std::size_t pixels = static_cast<std::size_t>(window.columns) * window.rows;
   const std::span stored(values, pixels * bands_);
   if (hasSignedBytes_) {
@@ -126,6 +120,21 @@ bool Samples::read(const Window& window, float* values) {
   if (mask_ != nullptr && !markMasked(window, stored)) return false;
   if (!palette_.empty()) lookUpColours(pixels, values);
   return true;
+}
+
+bool Samples::readStored(const Window& window, float* values) {
+  if (cacheBytes_ == 0) reserveCache(window);
+  if (driverOf(raster_) == "AAIGrid") {
+    if (!text_) text_.emplace(raster_.GetDescription(), raster_.GetRasterXSize(), raster_.GetRasterYSize());
+    const std::size_t columns = window.columns;
+    for (int row = 0; row < window.rows; ++row)
+      text_->read(window.column, window.row + row, {values + row * columns, columns});
+    return true;
+  }
+  const auto pixelBytes = static_cast<GSpacing>(sizeof(float)) * bands_;
+  return raster_.RasterIO(GF_Read, window.column, window.row, window.columns, window.rows, values,
+                          window.columns, window.rows, GDT_Float32, bands_, nullptr, pixelBytes,
+                          pixelBytes * window.columns, sizeof(float), nullptr) == CE_None;
 }
 
 /// With room for one row of blocks, each block is decoded once however few rows are read at a time.

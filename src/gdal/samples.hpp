@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "gdal/esri_text.hpp"
 #include "heightmap/gdal_interface.hpp"
 
 class GDALDataset;
@@ -29,6 +30,7 @@ class Samples {
 
  private:
   int channels() const { return palette_.empty() ? bands_ : 3; }
+  bool readStored(const Window& window, float* values);
   void reserveCache(const Window& window);
   void markNodata(std::span<float> values) const;
   bool markMasked(const Window& window, std::span<float> values);
@@ -38,6 +40,7 @@ class Samples {
   GDALRasterBand& first_;
   int bands_;  // How many are read: 1 or 3.
   bool hasSignedBytes_ = false;
+  std::optional<EsriText> text_;
   std::optional<float> nodata_;
   GDALRasterBand* mask_ = nullptr;
   std::vector<std::array<float, 3>> palette_;

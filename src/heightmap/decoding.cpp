@@ -6,13 +6,12 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "heightmap/gdal_interface.hpp"
 
 namespace meshkiln {
 namespace {
 
 constexpr float kUntaggedVoid = -32768;
-// The largest floats are common marks for a void, and their tags are often rounded so that they do not match.
-constexpr float kBeyondAnyHeight = 1e30F;
 
 /// Maps a float's bits to an integer of the same order, and back. Unlike floats, integers have a minimum
 /// that compilers will take several at a time.
@@ -39,7 +38,7 @@ void markVoids(const Decoding& decoding, std::span<float> row, HeightFacts& fact
   for (float& code : row) {
     untagged += code == kUntaggedVoid ? 1 : 0;
     const float marked = code == nodata || code == kUntaggedVoid ? kVoid : code;
-    code = std::abs(code) < kBeyondAnyHeight ? marked : kVoid;
+    code = std::abs(code) < gdal::kBeyondAnyHeight ? marked : kVoid;
   }
   if (nodata != kUntaggedVoid) facts.untaggedVoids += untagged;
 }

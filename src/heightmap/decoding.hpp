@@ -32,6 +32,10 @@ struct Decoding {
   float divisor = 1;
 };
 
+inline bool isTileEncoding(HeightEncoding encoding) {
+  return encoding == HeightEncoding::TerrainRgb || encoding == HeightEncoding::Terrarium;
+}
+
 /// Turns each colour of `codes` into one code. Under `Auto`, throws an InputError if one is not grey.
 void mergeChannels(const Decoding& decoding, std::span<const float> codes, std::span<float> merged);
 

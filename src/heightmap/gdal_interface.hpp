@@ -12,6 +12,10 @@ inline constexpr int kInterfaceVersion = 1;
 /// The module's one symbol, a `const Interface`.
 inline constexpr const char* kInterfaceSymbol = "meshkilnGdalInterface";
 
+/// A value of this size is a void. The largest floats are common marks for one, and their tags are often
+/// rounded so that they do not match.
+inline constexpr float kBeyondAnyHeight = 1e30F;
+
 extern "C" {
 
 enum class News : std::uint8_t { Warning, Failure, File };
@@ -67,6 +71,7 @@ struct Interface {
   /// Looks through text grids and archives for the damage that GDAL would pass over.
   bool (*verify)(Dataset* dataset);
   /// Stored values row by row, a pixel's channels together. The file's own voids come as NaN.
+  /// Each window must lie below the one before.
   bool (*read)(Dataset* dataset, Window window, float* values);
   void (*close)(Dataset* dataset);
 };

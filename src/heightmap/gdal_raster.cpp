@@ -12,9 +12,8 @@ namespace {
 class GdalFile {
  public:
   GdalFile(const std::filesystem::path& path, Warn warn)
-      : module_(loadGdalModule(path)), name_(path.string()), warn_(std::move(warn)) {
-    // An absolute path cannot be taken for a connection string.
-    dataset_ = {module_.open(absolute(path).c_str(), &listener_), module_.close};
+      : module_(loadGdalModule(path)), name_(path.string()), path_(absolute(path)), warn_(std::move(warn)) {
+    dataset_ = {module_.open(path_.c_str(), &listener_), module_.close};
     settle(dataset_ != nullptr);
   }
   GdalFile(const GdalFile&) = delete;
@@ -37,8 +36,16 @@ class GdalFile {
   static void hear(void* context, gdal::News news, const char* text) {
     GdalFile& self = *static_cast<GdalFile*>(context);
     if (news == gdal::News::File) self.files_.insert(text);
-    if (news == gdal::News::Warning) self.warnings_.push_back(printable(text));
-    if (news == gdal::News::Failure) self.failure_ = printable(text);
+    if (news == gdal::News::Warning) self.warnings_.push_back(self.tidied(text));
+    if (news == gdal::News::Failure) self.failure_ = self.tidied(text);
+  }
+
+  /// GDAL may say the same thing with the file's name and without.
+  std::string tidied(std::string_view text) const {
+    for (const std::string& prefix : {path_.string() + ": ", path_.filename().string() + ": "}) {
+      if (text.starts_with(prefix)) text.remove_prefix(prefix.size());
+    }
+    return printable(text);
   }
 
   void settle(bool succeeded) {
@@ -49,6 +56,7 @@ class GdalFile {
 
   const gdal::Interface& module_;
   std::string name_;
+  std::filesystem::path path_;  // Absolute, so that it cannot be taken for a connection string.
   Warn warn_;
   std::vector<std::string> warnings_;
   std::string failure_;

@@ -45,14 +45,13 @@ void warnOfValues(const HeightSource& source, const HeightFacts& facts, const Wa
         "{}: its lowest height, {}, looks like a mark for voids; if so, set heightmap.nodata to it", name,
         mark));
   }
-  if (source.kind != Kind::Grey) return;
-  if (!fitsZeroToOne(facts)) {
+  if (source.kind == Kind::Grey && !fitsZeroToOne(facts)) {
     warn(
         fmt::format("{}: its values run from {:g} to {:g}, and gray clamps them to 0..1; set "
                     "heightmap.encoding to meters",
                     name, facts.low, facts.high));
   }
-  if (largestCode > 0 && largestCode <= 255) {
+  if (largestCode > 0 && largestCode <= 255 && !isTileEncoding(source.decoding.encoding)) {
     warn(
         fmt::format("{}: with only {} levels (8 bits or fewer), slopes will show terracing; use a 16-bit "
                     "image if there is one",

@@ -11,10 +11,6 @@ namespace {
 
 using Kind = HeightSource::Kind;
 
-bool isTileEncoding(HeightEncoding encoding) {
-  return encoding == HeightEncoding::TerrainRgb || encoding == HeightEncoding::Terrarium;
-}
-
 Region checkedCrop(const HeightmapOptions& options, const Raster& raster, const std::string& name) {
   if (raster.columns < 2 || raster.rows < 2) {
     throw InputError("{}: {} x {} samples make no surface; use a heightmap of at least 2 x 2", name,

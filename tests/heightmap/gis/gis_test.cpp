@@ -1,0 +1,212 @@
+#include <array>
+#include <random>
+
+#include "heightmap/gis/rasters.hpp"
+
+using namespace meshkiln;
+using namespace meshkiln::test;
+using doctest::Approx;
+
+namespace {
+
+const Values kSix{1, 2, 3, 4, 5, 6};
+
+std::string six(const std::string& name, const std::string& flags = "") {
+  return translate(save("six.asc", esriGrid(3, 2, "1 2 3\n4 5 6")), name, "-ot Float32 " + flags);
+}
+
+template <typename Change>
+std::string changed(const std::string& path, Change change) {
+  GDALDatasetH raster = GDALOpen(path.c_str(), GA_Update);
+  change(raster, GDALGetRasterBand(raster, 1));
+  GDALClose(raster);
+  return path;
+}
+
+std::string cut(const std::string& path, std::uintmax_t bytes) {
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) - bytes);
+  return path;
+}
+
+void checkSpacing(const std::string& flags, double x, double z) {
+  const GroundSpacing spacing = Reading({six("a.tif", flags)}).map.spacing();
+  CHECK(spacing.x == Approx(x).epsilon(1e-5));
+  CHECK(spacing.z == Approx(z).epsilon(1e-5));
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Gis, "every layout of GeoTIFF gives the same heights on any number of threads") {
+  translate(six("six.tif"), "plain.tif", "-ot Int16 -scale 1 6 -300 4000 -outsize 1100 2100 -r bilinear");
+  const Region crop{3, 70, 1090, 2000};
+  const Reading plain({.path = "plain.tif", .flip = true, .crop = crop});
+  CHECK(plain.values.front() == 2280);
+  for (const char* layout :
+       {"-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=2", "-co COMPRESS=LZW -co BLOCKYSIZE=2100",
+        "-ot Float64 -co BIGTIFF=YES -co ENDIANNESS=BIG"}) {
+    const Reading other({.path = translate("plain.tif", "other.tif", layout), .flip = true, .crop = crop}, 4);
+    CHECK(other.values == plain.values);
+    CHECK(other.map.facts()->high == plain.map.facts()->high);
+    CHECK(other.warnings.empty());
+  }
+}
+
+TEST_CASE_FIXTURE(Gis, "other formats and archives are read, and nothing is written beside them") {
+  const std::vector<std::string> paths{
+      six("a.bil", "-of EHdr"), six("a.img"), six("a.xyz"), "six.asc", "a.zip", "a.asc.gz"};
+  savePacked("/vsizip/a.zip/readme.txt", "Heights of nowhere");
+  savePacked("/vsizip/a.zip/data/a.tif", load(six("a.tif")));
+  savePacked("/vsigzip/a.asc.gz", load("six.asc"));
+  const auto before = contents();
+  for (const std::string& path : paths) {
+    const Reading reading({path});
+    CHECK(reading.values == kSix);
+    CHECK(reading.map.description() == path + ": 3 x 2 samples, 10 m apart, heights 1 to 6 m, no voids");
+  }
+  CHECK(contents() == before);
+  CHECK(Reading({"a.zip"}).map.files() == std::vector<std::filesystem::path>{"a.zip"});
+  savePacked("/vsizip/two.zip/a.tif", load("a.tif"));
+  savePacked("/vsizip/two.zip/b.tif", load("a.tif"));
+  checkRefused({"two.zip"}, "several");
+}
+
+TEST_CASE_FIXTURE(Gis, "a TIFF without georeferencing is a grey image") {
+  const std::string bare = " -a_nodata none -co PROFILE=BASELINE";
+  const auto plain = [&](const std::string& flags) {
+    six("a.tif", flags + bare);
+    std::filesystem::remove("a.tif.aux.xml");
+    return HeightmapOptions{"a.tif"};
+  };
+  CHECK(read(plain("-ot UInt16"))[5] == 6.0F / 65535);
+  CHECK(read(plain("-ot UInt16 -co NBITS=12"))[5] == 6.0F / 4095);
+  CHECK(read(plain("-ot Byte -b 1 -b 1 -b 1"))[5] == 6.0F / 255);
+  CHECK(read(plain("-ot Byte -co PHOTOMETRIC=MINISWHITE"))[5] == 249.0F / 255);
+  CHECK(read(plain("-ot Int16")) == kSix);
+  checkRefused(plain("-ot Byte -b 1 -b 1 -b mask"), "colour");
+}
+
+TEST_CASE_FIXTURE(Gis, "spacing is in ground metres") {
+  checkSpacing("-a_srs EPSG:32610 -a_ullr 0 40 30 0", 10, 20);
+  checkSpacing("-a_srs EPSG:2227", 3.048006, 3.048006);
+  // On WGS 84 at 60 degrees, a degree is 55,800 m of longitude and 111,412 m of latitude.
+  checkSpacing("-a_srs EPSG:4326 -a_ullr 0 60.001 0.003 59.999", 55.800, 111.412);
+  checkSpacing("-a_ullr 0 -59.999 0.003 -60.001", 55.800, 111.412);
+  CHECK(contains(Reading({"a.tif"}).warnings, "degrees"));
+  checkSpacing("-a_srs EPSG:3857 -a_ullr 0 8399748 30 8399728", 5.012599, 5.004167);
+  checkSpacing("-a_srs EPSG:3857 -a_ullr 0 10 30 -10", 10, 9.933056);
+  checkSpacing("-a_srs \"+proj=longlat +R=1000000\" -a_ullr 0 1 3 -1", 17453.29, 17453.29);
+  checkRefused({six("a.tif", "-a_srs EPSG:4326")}, "latitude");
+}
+
+TEST_CASE_FIXTURE(Gis, "a file is turned north-up before it is cropped") {
+  CHECK(read({six("south.tif", "-a_ullr 0 0 30 20")}) == Values{4, 5, 6, 1, 2, 3});
+  CHECK(read({.path = "south.tif", .flip = true}) == kSix);
+  translate(save("nine.asc", esriGrid(3, 3, "1 2 3 4 5 6 7 8 9")), "both.tif", "-a_ullr 30 0 0 30");
+  CHECK(read({.path = "both.tif", .crop = Region{0, 0, 2, 2}}) == Values{9, 8, 6, 5});
+  const Reading rotated({changed(six("a.tif"), [](auto raster, auto) {
+    GDALSetGeoTransform(raster, std::array<double, 6>{0, 4, 3, 0, 3, -4}.data());
+  })});
+  CHECK(rotated.values == kSix);
+  CHECK(rotated.map.spacing().x == 5);
+  CHECK(contains(rotated.warnings, "rotated"));
+}
+
+TEST_CASE_FIXTURE(Gis, "the band's scale, offset and unit give metres") {
+  six("a.tif", "-ot Int16 -a_scale 10 -a_offset 1000 -a_nodata 2");
+  CHECK(read({.path = "a.tif", .nodata = 6}) == Values{1010, kHole, 1030, 1040, 1050, kHole});
+  CHECK(read({.path = "a.tif", .unit = HeightUnit::Feet})[0] == Approx(307.848));
+  changed("a.tif", [](auto, auto band) { GDALSetRasterUnitType(band, "cm"); });
+  const Reading named({.path = "a.tif", .unit = HeightUnit::Feet});
+  CHECK(named.values[0] == Approx(10.1));
+  CHECK(named.map.unusedOptions().at(0).key == "unit");
+  CHECK(read({six("compound.tif", "-a_srs EPSG:2227+6360")})[0] == Approx(0.3048006));
+  CHECK(contains(Reading({six("feet.tif", "-a_srs EPSG:2227")}).warnings, "heightmap.unit"));
+}
+
+TEST_CASE_FIXTURE(Gis, "masks and alpha make voids") {
+  save("holed.asc", esriGrid(2, 2, "1 -9999 3 4"));
+  for (const char* flags :
+       {"", "-a_nodata none -mask mask", "-ot Byte -a_nodata none -b 1 -b mask -co ALPHA=YES"}) {
+    CHECK(read({translate("holed.asc", "a.tif", flags)}) == Values{1, kHole, 3, 4});
+  }
+  checkRefused({save("void.asc", esriGrid(2, 2, "-9999 -9999 -9999 -9999"))}, "void");
+}
+
+TEST_CASE_FIXTURE(Gis, "a mosaic is its members, and lists them with their side files") {
+  save("inner.vrt", mosaic(3, 2, {six("west.bil", "-of EHdr")}));
+  const Reading both({save("a.vrt", mosaic(3, 2, {"inner.vrt", six("east.tif", "-scale 0 1 0 10")}))});
+  CHECK(both.values == Values{1, 2, 3, 10, 20, 30, 4, 5, 6, 40, 50, 60});
+  CHECK(both.map.files().front() == "a.vrt");
+  for (const char* name : {"inner.vrt", "west.bil", "west.hdr", "east.tif"}) {
+    CHECK(std::ranges::count(both.map.files(), name, &std::filesystem::path::filename) == 1);
+  }
+  checkRefused({save("b.vrt", mosaic(3, 2, {"east.tif", "gone.tif"}))}, "gone.tif");
+  checkRefused({save("c.vrt", mosaic(2, 2, {save("bad.asc", esriGrid(2, 2, "1 2 x 4"))}))}, "bad.asc");
+  checkRefused({save("loop.vrt", mosaic(3, 2, {"./loop.vrt"}))}, "");
+  save("huge.vrt", mosaic(2'000'000, 2'000'000, {"east.tif"}));
+  checkRefused({"huge.vrt"}, "heightmap.crop");
+  CHECK(read({.path = "huge.vrt", .crop = Region{0, 0, 2, 2}}) == Values{10, 20, 40, 50});
+}
+
+TEST_CASE_FIXTURE(Gis, "SRTM is read plain or zipped, and only if whole") {
+  std::string tile(std::size_t{2} * 1201 * 1201, '\1');
+  std::mt19937 random(3);
+  for (std::size_t low = 1; low < 40000; low += 2) tile[low] = static_cast<char>(1 + random() % 2);
+  tile.replace(0, 2, "\x80\0", 2);
+  savePacked("/vsizip/download.zip/N47E008.hgt", tile);
+  for (const std::string& path : {save("N47E008.hgt", tile), std::string("download.zip")}) {
+    const Reading reading({path});
+    CHECK(contains(reading.map.description(), "62.786 x 92.65 m apart, heights 257 to 258 m, 1 void"));
+    CHECK(reading.warnings.empty());
+  }
+  std::string packed = load("download.zip");
+  packed[1000] ^= 0x55;
+  checkRefused({save("corrupt.zip", packed)}, "corrupt");
+  checkRefused({cut("download.zip", 500)}, "damaged");
+  checkRefused({cut("N47E008.hgt", 2)}, "whole");
+  checkRefused({save("N48E008.hgt", std::string(std::size_t{3601} * 3601, '\1'))}, "truncated");
+}
+
+TEST_CASE_FIXTURE(Gis, "a truncated raster is refused, even if the crop is whole") {
+  const Region corner{0, 0, 2, 2};
+  for (const char* flags : {"", "-co TILED=YES -co COMPRESS=LZW", "-of ENVI", "-of EHdr", "-of GSBG"}) {
+    checkRefused(
+        {.path = cut(six("a.dat", fmt::format("-of GTiff -outsize 600 600 {}", flags)), 40), .crop = corner},
+        "truncated");
+    for (const auto& [name, bytes] : contents()) std::filesystem::remove(name);
+  }
+  checkRefused({cut(six("a.nc", "-outsize 600 600"), 20000)}, "truncated");
+  checkRefused({.path = save("a.asc", esriGrid(2, 3, "1 2\n3 4\n5")), .crop = corner}, "5 samples");
+  checkRefused({save("a.asc", esriGrid(200'000, 200'000, "1 2 3"))}, "truncated");
+  checkRefused({save("a.tif", "just some words")}, "not a kind of heightmap");
+}
+
+TEST_CASE_FIXTURE(Gis, "an Esri grid holds plain numbers and no more than it says") {
+  const auto grid = [](std::string_view samples) {
+    return HeightmapOptions{save("a.asc", esriGrid(2, 2, samples))};
+  };
+  CHECK(read(grid("+1\t2e1\r\n.5 nan")) == Values{1, 20, 0.5, kHole});
+  CHECK(read(grid("1,5 2,250 3 4")) == Values{1.5, 2.25, 3, 4});
+  CHECK(read(grid("nan 2\nnull 4")) == Values{kHole, 2, kHole, 4});
+  save("indented.asc", "ncols 2\n nrows 2\n xllcorner 500\n yllcorner 600\n \n cellsize 1\n1 2\n3 4\n");
+  CHECK(read({"indented.asc"}) == Values{1, 2, 3, 4});
+  CHECK(read({save("a.vrt", mosaic(2, 2, {grid("1 2 3 4.1").path}))}) == Values{1, 2, 3, 4.1F});
+  checkRefused({save("b.vrt", mosaic(2, 2, {"indented.asc"}))}, "misread");
+  checkRefused(grid("1,500 2,250 3 4"), "thousands");
+  checkRefused(grid("1 2\nN/A 4"), "line 8");
+  checkRefused(grid("1 2 3 4 5"), "5 samples");
+  checkRefused(grid("1, 2, 3, 4"), "not a number");
+}
+
+TEST_CASE_FIXTURE(Gis, "a complaint is passed on once, and the file is read") {
+  const Reading reading({six("a.tif", "-b 1 -b 1")});
+  CHECK(reading.values == kSix);
+  CHECK(reading.warnings.starts_with("a.tif: of its 2 bands"));
+
+  // Swapping two entries of the TIFF's directory makes libtiff complain each time that it opens the file.
+  std::string bytes = load(six("b.tif", "-a_nodata none"));
+  std::swap_ranges(&bytes[10], &bytes[22], &bytes[22]);
+  const Reading unsorted({save("b.tif", bytes)});
+  CHECK(unsorted.values == kSix);
+  CHECK(std::ranges::count(unsorted.warnings, '\n') == 1);
+}
