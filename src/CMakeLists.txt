@@ -1,6 +1,9 @@
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     $<$<BOOL:${MESHKILN_WERROR}>:-Werror>)
 
+# g++ 12 gives this one falsely for any short literal added to a std::string.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
 # One library for each folder. A folder's tests link its library alone, so a call against
 # the direction of the layers fails to link.
 function(meshkiln_module name)
@@ -19,3 +22,6 @@ target_compile_options(meshkiln_preset PRIVATE $<$<CONFIG:Release>:-O1>)
 add_executable(meshkiln main.cpp)
 target_link_libraries(meshkiln PRIVATE meshkiln_cli)
 set_target_properties(meshkiln PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(TARGET meshkiln_gdal)
+  add_dependencies(meshkiln meshkiln_gdal)
+endif()

@@ -9,6 +9,7 @@
 int main(int count, char** arguments) {
   using namespace meshkiln;
   try {
+    std::set_terminate(failAtOnce);
     removeTemporariesOnSignal();
     return runCommandLine(count, arguments);
   } catch (const InputError& error) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <charconv>
 #include <cstdio>
 
 #include "base/error.hpp"
@@ -26,11 +27,23 @@ fs::path followLinks(const fs::path& path) {
   failToWrite(path.string(), ELOOP);
 }
 
+/// The open descriptor that "-", /dev/stderr or /dev/fd/3 stands for; else -1.
+int descriptorNamed(const fs::path& path) {
+  if (path == "-") return STDOUT_FILENO;
+  const fs::path target = followLinks(path);
+  if (target.parent_path() != "/dev/fd" && target.parent_path() != "/proc/self/fd") return -1;
+  const std::string digits = target.filename();
+  int number = -1;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return number;
+}
+
 OutputFile openStream(const fs::path& path, bool hashed) {
-  const bool standard = path == "-" || path == "/dev/stdout";
-  const std::string name = standard ? "standard output" : path.string();
-  Descriptor stream(standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                             : ::open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));
+  const std::string name = path == "-" ? "standard output" : path.string();
+  // Opened anew, a file that the shell appends to would be cut short.
+  const int inherited = descriptorNamed(path);
+  Descriptor stream(inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0)
+                                   : ::open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));
   if (!stream) failToWrite(name);
   return {name, std::move(stream), OutputFile::Kind::Stream, hashed};
 }
@@ -58,6 +71,10 @@ bool isStream(const fs::path& path) {
   return fs::is_other(path, ignored) || fs::is_symlink(followLinks(path), ignored);
 }
 
+bool isStandardOutput(const fs::path& path) {
+  return descriptorNamed(path) == STDOUT_FILENO;
+}
+
 MadeFolders::MadeFolders(const fs::path& folder) {
   const auto held = holdSignals();
   std::error_code ignored;
@@ -77,8 +94,12 @@ MadeFolders::~MadeFolders() {
   while (!made_.empty()) made_.pop_back();
 }
 
-FileSet::FileSet(const fs::path& path, std::string role, bool hashed)
-    : path_(path), hashed_(hashed), standsAlone_(isStream(path)), token_(newTemporaryToken()) {
+FileSet::FileSet(const fs::path& path, std::string role, bool hashed, FileSet* keeper)
+    : path_(path),
+      hashed_(hashed),
+      standsAlone_(isStream(path)),
+      keeper_(keeper != nullptr ? keeper : this),
+      token_(newTemporaryToken()) {
   open(path, std::move(role));
 }
 
@@ -102,22 +123,27 @@ OutputFile& FileSet::open(const fs::path& path, std::string role) {
   if (!descriptor) failToWrite(path.string());
   if (exists) fchmod(descriptor.get(), old.st_mode & 0777);
   // The lock must outlast the checked close, until the rename.
-  if (!lock_) lock_ = Descriptor(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, 0));
+  if (keeper_ == this && !lock_) lock_ = Descriptor(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, 0));
   OutputFile file(path.string(), std::move(descriptor), OutputFile::Kind::Staged, hashed_);
   return entries_.emplace_back(Entry{path, target, std::move(role), std::move(temporary), std::move(file)})
       .file;
 }
 
 fs::path FileSet::nextTemporaryBeside(const fs::path& target) {
-  return target.parent_path() / temporaryName(token_, temporaries_++);
+  return target.parent_path() / temporaryName(keeper_->token_, keeper_->temporaries_++);
 }
 
-std::vector<WrittenFile> FileSet::commit() {
+std::vector<WrittenFile> FileSet::close() {
   std::vector<WrittenFile> written;
   for (Entry& entry : entries_) {
     entry.file.close();
     written.push_back({entry.path.filename().string(), entry.role, entry.file.size(), entry.file.hash()});
   }
+  return written;
+}
+
+std::vector<WrittenFile> FileSet::commit() {
+  std::vector<WrittenFile> written = close();
   renameAll();
   return written;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <filesystem>
@@ -13,6 +14,9 @@ namespace meshkiln {
 
 /// True for "-", a pipe or a device: what is written through, since a rename would replace it.
 bool isStream(const std::filesystem::path& path);
+
+/// True for "-" and the other names of standard output.
+bool isStandardOutput(const std::filesystem::path& path);
 
 /// Makes a folder and its missing parents. Those still empty when this object goes are removed again.
 class MadeFolders {
@@ -35,7 +39,9 @@ struct WrittenFile {
 /// `commit`; without it, or if it fails, the old files stay as they were.
 class FileSet {
  public:
-  FileSet(const std::filesystem::path& path, std::string role, bool hashed);
+  /// With a `keeper`, which must outlive it and lie in the same folder, the set holds no descriptor once
+  /// it is closed, so that any number can wait for their commit.
+  FileSet(const std::filesystem::path& path, std::string role, bool hashed, FileSet* keeper = nullptr);
 
   const std::filesystem::path& path() const { return path_; }
   OutputFile& main() { return entries_.front().file; }
@@ -46,7 +52,10 @@ class FileSet {
   /// Starts a file beside the main one. Close it early to free its descriptor.
   OutputFile& add(const std::string& name, std::string role);
 
-  /// Renames the files into place, the main one last. Lists them with the main one first.
+  /// Ends the writing. Lists the files, the main one first.
+  std::vector<WrittenFile> close();
+
+  /// Closes the files and renames them into place, the main one last.
   std::vector<WrittenFile> commit();
 
  private:
@@ -65,8 +74,9 @@ class FileSet {
   std::filesystem::path path_;
   bool hashed_;
   bool standsAlone_;
+  FileSet* keeper_;  // Whose token and lock mark the temporaries; may be this set.
   std::string token_;
-  std::size_t temporaries_ = 0;
+  std::atomic<std::size_t> temporaries_ = 0;
   Descriptor lock_;
   std::deque<Entry> entries_;
 };

@@ -5,6 +5,8 @@
 
 #include <new>
 
+#include "base/read_file.hpp"
+
 namespace meshkiln {
 
 Hasher::Hasher() : state_(XXH3_createState()) {
@@ -28,6 +30,12 @@ std::string Hasher::hex() const {
 std::string hashOf(std::string_view bytes) {
   Hasher hasher;
   hasher.add(bytes);
+  return hasher.hex();
+}
+
+std::string hashOfFile(const std::filesystem::path& path) {
+  Hasher hasher;
+  readInPieces(path, [&](std::string_view piece) { hasher.add(piece); });
   return hasher.hex();
 }
 

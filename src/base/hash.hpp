@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -24,5 +25,8 @@ class Hasher {
 };
 
 std::string hashOf(std::string_view bytes);
+
+/// Throws an InputError if the file cannot be read.
+std::string hashOfFile(const std::filesystem::path& path);
 
 }  // namespace meshkiln

@@ -33,8 +33,7 @@ Registry& registry() {
 void endOnSignal(sigset_t signals) {
   int number = 0;
   while (sigwait(&signals, &number) != 0) continue;
-  const auto held = holdSignals();
-  for (const std::string& path : registry().paths) std::remove(path.c_str());
+  removeAllTemporaries();
   // Die of the signal itself, so that a shell loop or make sees the interruption.
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   std::raise(number);
@@ -55,6 +54,11 @@ void removeTemporariesOnSignal() {
   // A thread, not a handler: it can wait for a rename that is under way.
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::thread(endOnSignal, signals).detach();
+}
+
+void removeAllTemporaries() {
+  registry().mutex.lock();  // For good.
+  for (const std::string& path : registry().paths) std::remove(path.c_str());
 }
 
 std::unique_lock<std::recursive_mutex> holdSignals() {

@@ -13,6 +13,9 @@ namespace meshkiln {
 /// SIGPIPE and SIGXFSZ into failed writes. Call it before any thread starts.
 void removeTemporariesOnSignal();
 
+/// For a process that is about to end without unwinding. No temporary can be made afterwards.
+void removeAllTemporaries();
+
 /// While this is held, a signal waits.
 std::unique_lock<std::recursive_mutex> holdSignals();
 

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <numeric>
+#include <utility>
+#include <vector>
 
 namespace meshkiln {
 namespace {
@@ -75,6 +79,12 @@ std::string validUtf8(std::string_view text, char replacement) {
   });
 }
 
+std::string indented(std::string_view text) {
+  std::string result;
+  for (const char letter : text) result += letter == '\n' ? "\n  " : std::string(1, letter);
+  return result;
+}
+
 std::string listChoices(std::span<const std::string_view> choices) {
   std::string list;
   for (std::size_t i = 0; i < choices.size(); ++i) {
@@ -82,6 +92,27 @@ std::string listChoices(std::span<const std::string_view> choices) {
     list += choices[i];
   }
   return list;
+}
+
+std::size_t editsBetween(std::string_view one, std::string_view other) {
+  std::vector<std::size_t> row(other.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : one) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t edits =
+          std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == other[i - 1] ? 0 : 1)});
+      diagonal = std::exchange(row[i], edits);
+    }
+  }
+  return row.back();
+}
+
+std::string_view nearestWord(std::string_view word, std::span<const std::string> choices) {
+  const auto edits = [&](const std::string& choice) { return editsBetween(word, choice); };
+  const auto nearest = std::min_element(choices.begin(), choices.end(),
+                                        [&](auto& one, auto& other) { return edits(one) < edits(other); });
+  return nearest != choices.end() && 3 * edits(*nearest) <= word.size() + 1 ? std::string_view(*nearest) : "";
 }
 
 std::string withCommas(std::uint64_t number) {

@@ -19,8 +19,17 @@ std::string printable(std::string_view text);
 /// Replaces each byte that is not part of valid UTF-8.
 std::string validUtf8(std::string_view text, char replacement);
 
+/// Puts two spaces after every newline.
+std::string indented(std::string_view text);
+
 /// "a, b or c".
 std::string listChoices(std::span<const std::string_view> choices);
+
+/// Levenshtein's distance.
+std::size_t editsBetween(std::string_view one, std::string_view other);
+
+/// The choice that `word` may be a slip for; empty if none is close.
+std::string_view nearestWord(std::string_view word, std::span<const std::string> choices);
 
 /// "1,234,567".
 std::string withCommas(std::uint64_t number);

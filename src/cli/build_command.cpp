@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 
 #include "base/file_set.hpp"
 #include "base/text.hpp"
@@ -22,6 +21,18 @@ Destination destinationOf(const std::string& output) {
   return {isStream(output) ? Kind::Stream : Kind::File, output};
 }
 
+MapRequest mapOf(ShapeType type, const std::string& argument) {
+  if (type != ShapeType::Terrain)
+    throw InputError("--map: a {} has no maps; run `meshkiln terrain`", nameOf(type));
+  const std::size_t equals = argument.find('=');
+  const auto* const kind =
+      std::find(kMapKindNames.begin(), kMapKindNames.end(), lowerCase(argument.substr(0, equals)));
+  if (equals == std::string::npos || kind == kMapKindNames.end()) {
+    throw InputError("--map {}: write KIND=PATH, where KIND is {}", argument, listChoices(kMapKindNames));
+  }
+  return {static_cast<MapRequest::Kind>(kind - kMapKindNames.begin()), argument.substr(equals + 1)};
+}
+
 Request requestOf(ShapeType type, const BuildArguments& arguments) {
   Request request{type, arguments.preset, arguments.flags, destinationOf(arguments.output)};
   for (const std::string& assignment : arguments.assignments) {
@@ -31,58 +42,60 @@ Request requestOf(ShapeType type, const BuildArguments& arguments) {
     }
     request.overrides.push_back({assignment.substr(0, equals), assignment.substr(equals + 1), true});
   }
+  for (const std::string& map : arguments.maps) request.maps.push_back(mapOf(type, map));
   return request;
 }
 
-int threadsOf(const std::string& text) {
-  constexpr int kMostThreads = 1024;
-  if (text.empty()) return 0;
-  int threads = 0;
-  const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, threads).ptr != end || threads < 1 || threads > kMostThreads) {
-    throw InputError("-j {}: write a number of threads from 1 to {}", text, kMostThreads);
-  }
-  return threads;
-}
-
-void checkOutputs(const BuildArguments& arguments) {
+void checkOutputs(const BuildArguments& arguments, const Destination& destination) {
+  if (arguments.wireframe && arguments.preview.empty())
+    throw InputError("--wireframe: is for a preview; add --preview FILE.png");
   if (arguments.printPreset) return;
-  if (arguments.output.empty()) {
+  if (arguments.output.empty() && arguments.maps.empty()) {
     throw InputError("no output is named; give -o FILE.glb (or another format), -o DIR/ or -o -");
   }
-  if (arguments.json && (arguments.output == "-" || arguments.output == "/dev/stdout")) {
-    throw InputError("--json: the mesh already goes to standard output; drop --json, or give -o a file");
+  if (arguments.json && (isStandardOutput(arguments.output) || isStandardOutput(arguments.preview))) {
+    throw InputError("--json: standard output is already in use; drop --json, or name a file");
+  }
+  if (!arguments.maps.empty() && isStandardOutput(arguments.output)) {
+    throw InputError("--map: nothing is written beside standard output; give -o a file, or drop -o");
+  }
+  const bool readable = destination.kind == Destination::Kind::Folder ||
+                        (destination.kind == Destination::Kind::File && destination.path.has_extension());
+  if (!arguments.preview.empty() && !readable) {
+    throw InputError("--preview: draws the files that were written; give -o FILE.EXT or -o DIR/");
   }
 }
 
 std::string summaryLine(const Preset& preset, const Summary& summary, std::chrono::duration<double> took) {
   const Tally& tally = summary.tally;
-  const std::string path = preset.destination.path;
-  return fmt::format("{}: {}, {}, {}, {} in {:.2f} s", path == "-" ? "standard output" : path,
-                     counted(tally.meshes, "chunk"), counted(tally.vertices, "vertex", "vertices"),
-                     counted(tally.triangles, "triangle"), byteSize(static_cast<double>(summary.bytes)),
-                     took.count());
+  std::string line = preset.destination.path == "-" ? "standard output" : preset.destination.path.string();
+  for (const MapRequest& map : preset.maps) line += (line.empty() ? "" : ", ") + map.path.string();
+  line += ": ";
+  if (tally.meshes > 0) {
+    line += fmt::format("{}, {}, {}, ", counted(tally.meshes, "chunk"),
+                        counted(tally.vertices, "vertex", "vertices"), counted(tally.triangles, "triangle"));
+  }
+  line += fmt::format("{} in {:.2f} s", byteSize(static_cast<double>(summary.bytes)), took.count());
+  const auto isHeight = [](const MapRequest& map) { return map.kind == MapRequest::Kind::Height; };
+  if (std::any_of(preset.maps.begin(), preset.maps.end(), isHeight)) {
+    const glm::dvec2 range = heightMapRange(preset);
+    line += fmt::format("; the height map spans {:.7g} to {:.7g}", range.x, range.y);
+  }
+  if (preset.terrain && preset.terrain->heightmap)
+    line += "; from " + preset.terrain->heightmap->description();
+  return line;
 }
 
 }  // namespace
 
-InstructionSet instructionSetFor(const std::string& simd, const Warn& warn) {
-  if (simd.empty()) return usableInstructionSet();
-  const auto& names = kInstructionSetNames;
-  const auto* const found = std::find(names.begin(), names.end(), lowerCase(simd));
-  if (found == names.end()) throw InputError("--simd {}: choose {}", simd, listChoices(names));
-  const auto highest = static_cast<InstructionSet>(found - names.begin());
-  if (isOfThisArchitecture(highest)) return usableInstructionSet(highest);
-  warn(fmt::format("--simd {}: has no effect on this kind of processor", simd));
-  return usableInstructionSet();
-}
-
 int buildCommand(ShapeType type, const BuildArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const Warn warn = warningPrinter(arguments.quiet);
-  RunOptions options{threadsOf(arguments.threads), instructionSetFor(arguments.simd, warn), warn};
-  const Preset preset = loadPreset(requestOf(type, arguments), warn);
-  checkOutputs(arguments);
+  RunOptions options{instructionSetFor(arguments.simd, warn), warn};
+  Workers workers(threadsOf(arguments.threads));
+  const Request request = requestOf(type, arguments);
+  checkOutputs(arguments, request.destination);
+  const Preset preset = loadPreset(request, workers, warn);
   if (arguments.printPreset) {
     printData(preset.resolved + "\n");
     return kStatusDone;
@@ -90,7 +103,8 @@ int buildCommand(ShapeType type, const BuildArguments& arguments) {
   ProgressBar bar(arguments.quiet);
   options.progress = [&](std::uint64_t done, std::uint64_t steps) { bar.show(done, steps); };
   if (arguments.json) options.report = printData;
-  const Summary summary = run(preset, options);
+  if (!arguments.preview.empty()) options.preview = {arguments.preview, {.wireframe = arguments.wireframe}};
+  const Summary summary = run(preset, options, workers);
   if (!arguments.quiet) printNote(summaryLine(preset, summary, std::chrono::steady_clock::now() - start));
   return kStatusDone;
 }

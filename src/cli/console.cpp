@@ -37,6 +37,17 @@ void printNote(std::string_view message) {
   printOverBar(printable(message) + "\n");
 }
 
+void failAtOnce() {
+  removeAllTemporaries();
+  try {
+    if (std::current_exception()) throw;
+    printError("internal error; please report the command");
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "meshkiln: %s; try fewer threads (-j)\n", error.what());
+  }
+  _exit(kStatusFailed);
+}
+
 Warn warningPrinter(bool quiet) {
   return [quiet](const std::string& message) {
     if (!quiet) printError("warning: " + message);

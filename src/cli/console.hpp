@@ -19,6 +19,10 @@ void printData(std::string_view text);
 void printError(std::string_view message);
 void printNote(std::string_view message);
 
+/// Ends the process with status 1 and no temporary file, after a failure that no caller can catch: a
+/// worker that cannot start the next thread.
+[[noreturn]] void failAtOnce();
+
 /// Prints warnings, or with `quiet` drops them.
 Warn warningPrinter(bool quiet);
 

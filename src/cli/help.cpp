@@ -22,16 +22,21 @@ Exit status: 0 every file is complete; 1 the run failed, or inspect found a faul
   meshkiln cube --size 2,1,3 -o box.glb
   meshkiln cube --resolution 4 --set uv=cross -o crate.obj
   meshkiln cube --set faces.top.color=#5a9e3c -o block.gltf)"}},
-      {"terrain", {"Build a landscape.", R"(Examples:
+      {"terrain", {"Build a landscape from noise or a heightmap.", R"(Examples:
   meshkiln terrain island -o island.glb
   meshkiln terrain mountains --seed 7 --samples 2049 -o tiles/
   meshkiln terrain --flat --set noise.type=simplex --set falloff=true -o isle.obj
+  meshkiln terrain --heightmap survey.tif -o survey.glb --preview survey.png
+  meshkiln terrain alpine --map height=alpine.r16 --map splat=splat.png
   meshkiln terrain island --print-preset > mine.json)"}},
       {"inspect", {"Report on OBJ, glTF or GLB files, and find their faults.", R"(Examples:
   meshkiln inspect island.glb
   meshkiln inspect tiles/*.glb --json
 
 The status is 1 if any file has a fault. An open mesh is no fault.)"}},
+      {"preview", {"Draw a mesh file or a folder of chunks, with no GPU or display.", R"(Examples:
+  meshkiln preview island.glb -o island.png
+  meshkiln preview tiles/ --size 1920,1080 --wireframe -o tiles.png)"}},
       {"presets", {"List the built-in presets, or print one.", R"(Examples:
   meshkiln presets
   meshkiln presets island > mine.json)"}},
@@ -42,6 +47,7 @@ The status is 1 if any file has a fault. An open mesh is no fault.)"}},
 std::string placeholderFor(const Rule& rule) {
   using Kind = Rule::Kind;
   if (rule.kind == Kind::Range) return "[LOW,]HIGH";
+  if (rule.kind == Kind::Path) return "PATH";
   if (rule.axes > 1) return rule.axes == 2 ? "N|X,Z" : "N|X,Y,Z";
   std::string choices = rule.kind == Kind::Word ? "" : rule.kind == Kind::Name ? "TEXT" : "N";
   for (const std::string_view word : rule.words) choices.append(choices.empty() ? "" : "|").append(word);

@@ -38,20 +38,25 @@ std::string textOf(const Inspection& report) {
 }  // namespace
 
 int inspectCommand(const std::vector<std::string>& paths, bool json) {
-  bool sound = true;
-  std::string text;
+  int status = kStatusDone;
+  std::string list;
   for (const std::string& path : paths) {
-    const Inspection report = inspect(path);
-    sound = sound && report.problems.empty();
-    if (json) {
-      text += (text.empty() ? "[\n  " : ",\n  ") +
-              jsonOf(report).dump(-1, ' ', false, Json::error_handler_t::replace);
-    } else {
-      printData(textOf(report));
+    try {
+      const Inspection report = inspect(path);
+      if (!report.problems.empty()) status = std::max(status, kStatusFailed);
+      if (json) {
+        list += (list.empty() ? "[\n  " : ",\n  ") +
+                jsonOf(report).dump(-1, ' ', false, Json::error_handler_t::replace);
+      } else {
+        printData(textOf(report));
+      }
+    } catch (const InputError& error) {
+      printError(error.what());
+      status = kStatusBadInput;
     }
   }
-  if (json) printData(text + "\n]\n");
-  return sound ? kStatusDone : kStatusFailed;
+  if (!list.empty()) printData(list + "\n]\n");
+  return status;
 }
 
 }  // namespace meshkiln

@@ -7,8 +7,7 @@
 namespace meshkiln {
 
 std::string textureFileName(std::string_view prefix, const Texture& texture) {
-  const std::string stem = prefix == texture.name ? texture.name : fmt::format("{}_{}", prefix, texture.name);
-  return safeFileName(stem, texture.extension);
+  return safeFileName(fmt::format("{}_{}", prefix, texture.name), texture.extension);
 }
 
 std::string TextureFiles::place(const Texture& texture) {

@@ -8,7 +8,7 @@
 
 namespace meshkiln {
 
-/// "PREFIX_NAME.png", or "PREFIX.png" when the two are equal, respelled where MTL needs it.
+/// "PREFIX_NAME.png", respelled where MTL needs it. The prefix keeps it from replacing its own source.
 std::string textureFileName(std::string_view prefix, const Texture& texture);
 
 /// The texture that `material` can show on `mesh`, or null: without UVs there is none.

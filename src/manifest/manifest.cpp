@@ -5,12 +5,12 @@
 #include <glm/common.hpp>
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
+
 namespace meshkiln {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int kManifestVersion = 1;
 
 Json listOf(const glm::dvec3& point) {
   return {point.x, point.y, point.z};
@@ -21,10 +21,8 @@ std::string textOf(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string indented(std::string_view text) {
-  std::string result;
-  for (const char letter : text) result += letter == '\n' ? "\n  " : std::string(1, letter);
-  return result;
+std::string member(std::string_view key, std::string_view text) {
+  return fmt::format("\n  \"{}\": {},", key, text);
 }
 
 }  // namespace
@@ -43,11 +41,15 @@ Tally tallyOf(const Mesh& mesh, const Bounds& bounds) {
           glm::dvec3(bounds.high) + mesh.offset};
 }
 
-ManifestWriter::ManifestWriter(Sink sink, std::string_view generator, std::string_view preset)
-    : sink_(std::move(sink)) {
-  sink_(fmt::format(
-      "{{\n  \"version\": {},\n  \"generator\": {},\n  \"preset\": {},\n  \"inputs\": [],\n  \"files\": [",
-      kManifestVersion, textOf(generator), indented(preset)));
+ManifestWriter::ManifestWriter(Sink sink, const ManifestHead& head) : sink_(std::move(sink)) {
+  Json inputs = Json::array();
+  for (const auto& [key, name, xxh128] : head.inputs)
+    inputs.push_back({{"key", key}, {"name", name}, {"xxh128", xxh128}});
+  sink_("{" + member("version", std::to_string(kManifestVersion)) +
+        member("generator", textOf(head.generator)) + member("preset", indented(head.preset)) +
+        member("inputs", textOf(inputs)));
+  if (head.heights) sink_(member("low", textOf(head.heights->x)) + member("high", textOf(head.heights->y)));
+  sink_("\n  \"files\": [");
 }
 
 void ManifestWriter::add(const ManifestEntry& entry) {
@@ -59,7 +61,7 @@ void ManifestWriter::add(const ManifestEntry& entry) {
     if (chunk->offset) row["offset"] = listOf(*chunk->offset);
   }
   if (const auto& tally = entry.tally) {
-    row["lod"] = 0;
+    row["lod"] = entry.level;
     row["error"] = 0;
     row["vertices"] = tally->vertices;
     row["triangles"] = tally->triangles;

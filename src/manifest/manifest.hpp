@@ -14,6 +14,8 @@
 
 namespace meshkiln {
 
+inline constexpr int kManifestVersion = 1;
+
 /// What some meshes add up to.
 struct Tally {
   std::uint64_t meshes = 0;
@@ -29,7 +31,7 @@ Tally tallyOf(const Mesh& mesh, const Bounds& bounds);
 
 /// Which chunk a folder's file holds.
 struct ChunkPlace {
-  std::string_view face;
+  std::string face;
   glm::ivec2 place{0};
   std::optional<glm::dvec3> offset;  // Set where positions start at the chunk's corner.
 };
@@ -38,6 +40,23 @@ struct ManifestEntry {
   WrittenFile file;
   std::optional<Tally> tally{};  // For a mesh file.
   std::optional<ChunkPlace> chunk{};
+  int level = 0;
+
+  bool isFinestMesh() const { return file.role == "mesh" && tally && level == 0; }
+};
+
+struct ManifestInput {
+  std::string key;
+  std::string name;
+  std::string xxh128;
+};
+
+/// What a manifest says before its files.
+struct ManifestHead {
+  std::string generator;
+  std::string preset;  // JSON text.
+  std::vector<ManifestInput> inputs{};
+  std::optional<glm::dvec2> heights{};  // A terrain's: those of a height map's 0 and 1.
 };
 
 /// Writes a manifest as its files become known, so that it takes no memory.
@@ -45,8 +64,7 @@ class ManifestWriter {
  public:
   using Sink = std::function<void(std::string_view)>;
 
-  /// `preset` is JSON text.
-  ManifestWriter(Sink sink, std::string_view generator, std::string_view preset);
+  ManifestWriter(Sink sink, const ManifestHead& head);
   void add(const ManifestEntry& entry);
   void finish(const Tally& total);
 

@@ -160,6 +160,13 @@ void meshGrid(const Chunk& chunk, const HeightWindow* heights, const MeshStyle& 
   joinVertices(chunk, meshSizeOf(counts, style).indices, mesh);
 }
 
+void fitUvsToTexture(const Region& region, int textureSize, Mesh& grid) {
+  Sheet own = groundSheet({{region.columns - 1}, {region.rows - 1}}, nullptr);
+  own.uvStart = glm::dvec2(0.5 / textureSize);
+  own.uvSpan = glm::dvec2((textureSize - 1.0) / textureSize);
+  fillUvs({&own, own.lattice().whole()}, grid.uvs.data());
+}
+
 void turnZUp(Mesh& mesh) {
   // 0 - z, because -z would store a negative zero.
   const auto turn = [](auto& vector) { vector = {vector.x, 0 - vector.z, vector.y}; };

@@ -26,8 +26,12 @@ MeshSize meshSizeOf(const GridCounts& counts, const MeshStyle& style);
 
 /// Makes a vertex for every sample of the chunk, row by row, and joins them; reuses `mesh`'s memory.
 /// `heights` is null for a level sheet, and must otherwise reach one sample past the chunk.
-/// The result is Y up and shares its vertices: see `flatten` and `turnZUp`.
+/// The result is Y up and shares its vertices: see subset.hpp and `turnZUp`.
 void meshGrid(const Chunk& chunk, const HeightWindow* heights, const MeshStyle& style, Mesh& mesh);
+
+/// Gives a terrain chunk's grid the UVs of a texture of its own, whose outermost texels' centres lie on
+/// its border.
+void fitUvsToTexture(const Region& region, int textureSize, Mesh& grid);
 
 /// Turns (x, y, z) into (x, -z, y).
 void turnZUp(Mesh& mesh);

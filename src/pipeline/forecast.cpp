@@ -5,13 +5,28 @@
 namespace meshkiln {
 namespace {
 
+bool paints(const Job& job, Paint::Kind kind) {
+  return job.preset.terrain && job.preset.terrain->paints(kind);
+}
+
+/// False where holes leave an unknown part of the grid.
+bool isWholeGrid(const Job& job) {
+  return !job.preset.terrain || !job.preset.terrain->hasHoles();
+}
+
 Content contentOf(const Job& job, std::uint64_t meshes, const MeshSize& size, std::uint64_t distinctIndices) {
   const MeshStyle& style = job.preset.style;
-  return {meshes, size.vertices, size.indices, distinctIndices, style.normals, style.uvs};
+  return {meshes,
+          size.vertices,
+          size.indices,
+          distinctIndices,
+          style.normals,
+          style.uvs,
+          paints(job, Paint::Kind::Vertex)};
 }
 
 MeshSize largestMesh(const Job& job) {
-  return meshSizeOf(countsOf(job.plan.largest()), job.preset.style);
+  return isWholeGrid(job) ? meshSizeOf(countsOf(job.plan.largest()), job.preset.style) : MeshSize();
 }
 
 std::uint64_t leastFileBytes(const Job& job, const MeshSize& mesh) {
@@ -21,31 +36,44 @@ std::uint64_t leastFileBytes(const Job& job, const MeshSize& mesh) {
 std::uint64_t memoryOf(const Job& job, const Chunk& chunk) {
   const MeshStyle& style = job.preset.style;
   const GridCounts counts = countsOf(chunk);
-  const MeshSize mesh = meshSizeOf(counts, style);
-  const std::uint64_t vertexBytes =
-      sizeof(glm::vec3) * (style.normals ? 2 : 1) + (style.uvs ? sizeof(glm::vec2) : 0);
-  const std::uint64_t indexBytes = mesh.indices * sizeof(std::uint32_t);
-  const std::uint64_t heightBytes = job.preset.terrain ? counts.samples * sizeof(float) : 0;
-  const std::uint64_t beforeFlattening = style.flat ? counts.samples * sizeof(glm::vec3) + indexBytes : 0;
-  return heightBytes + beforeFlattening + mesh.vertices * vertexBytes + indexBytes;
+  MeshStyle grid = style;
+  grid.flat = false;
+  grid.normals = style.normals && !style.flat;
+  const auto bytesOf = [&](const MeshStyle& kind) {
+    const MeshSize mesh = meshSizeOf(counts, kind);
+    const std::size_t vertex =
+        sizeof(glm::vec3) * (kind.normals ? 2 : 1) + (kind.uvs ? sizeof(glm::vec2) : 0);
+    return mesh.vertices * vertex + mesh.indices * sizeof(std::uint32_t);
+  };
+  const std::uint64_t heights = job.preset.terrain ? counts.samples * sizeof(float) : 0;
+  return heights + bytesOf(grid) + (style.flat && isWholeGrid(job) ? bytesOf(style) : 0);
 }
 
 FileOutline outlineFor(const Job& job, std::uint64_t meshes, std::uint64_t leastBytes) {
-  std::size_t longestName = job.preset.name.size() + std::string_view("_bottom_262143_262143").size();
-  for (const Sheet& sheet : job.plan.sheets())
-    longestName = std::max(longestName, sheet.material->name.size());
+  std::vector<SharedMaterial> materials;
+  if (paints(job, Paint::Kind::Submesh)) materials = job.preset.terrain->paint->materials;
+  const std::size_t submeshes = materials.size() + job.plan.at(0).patches.size();
+  for (const Sheet& sheet : job.plan.sheets()) materials.push_back(sheet.material);
+  std::size_t longestName = job.preset.name.size();
+  for (const SharedMaterial& material : materials) {
+    longestName = std::max(
+        {longestName, material->name.size(), material->texture ? material->texture->name.size() : 0});
+  }
   return {.meshes = meshes,
-          .submeshes = job.plan.at(0).patches.size(),
-          .longestName = longestName,
-          .materials = job.plan.sheets().size(),
+          .submeshes = submeshes,
+          .longestName = longestName + std::string_view("_bottom_262143_262143").size(),
+          .materials = materials.size(),
+          .materialPerMesh = paints(job, Paint::Kind::Texture),
           .leastBytes = leastBytes};
 }
 
 }  // namespace
 
 std::uint64_t leastOutputBytes(const Job& job) {
+  if (!isWholeGrid(job)) return 0;
   const MeshSize all = meshSizeOf(job.plan.total(), job.preset.style);
-  const std::uint64_t distinctIndices = job.toFolder() ? all.indices : largestMesh(job).indices;
+  const std::uint64_t distinctIndices =
+      job.toFolder() || paints(job, Paint::Kind::Submesh) ? all.indices : largestMesh(job).indices;
   return job.preset.format->leastBytes(contentOf(job, job.plan.count(), all, distinctIndices));
 }
 

@@ -13,6 +13,8 @@ struct Job {
   ChunkPlan plan;
   Workers& workers;
 
+  bool writesMeshes() const { return preset.destination.kind != Destination::Kind::None; }
+  bool hashesFiles() const { return toFolder() || options.report != nullptr; }
   bool toFolder() const { return preset.destination.kind == Destination::Kind::Folder; }
 };
 

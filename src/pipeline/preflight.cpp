@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
+#include <set>
 
 #include "base/machine.hpp"
 #include "base/text.hpp"
 #include "pipeline/forecast.hpp"
+#include "pipeline/maps.hpp"
 #include "preset/limits.hpp"
 
 namespace meshkiln {
@@ -97,10 +100,16 @@ void warnOfRounding(const Job& job) {
         preset.sizePlace, 100 * worst));
   }
   if (!preset.terrain) return;
-  const auto& [lattice, noise, shaping] = *preset.terrain;
+  const Lattice& lattice = preset.terrain->lattice;
+  const Shaping& shaping = preset.terrain->shaping;
   const double highest = std::max(std::abs(shaping.low), std::abs(shaping.high)) * shaping.exaggeration;
   const double halfStep =
       highest > 0 ? std::ldexp(1.0, std::ilogb(highest) - std::numeric_limits<float>::digits) : 0;
+  const glm::dvec2 offset = glm::abs(preset.terrain->noise.offset);
+  if (std::max(offset.x / lattice.x.spacing, offset.y / lattice.z.spacing) * 0x1p-53 > kTolerated) {
+    job.options.warn(
+        "noise.offset: rounding moves samples this far out by over 1% of the spacing; bring it nearer to 0");
+  }
   if (halfStep > kTolerated * std::min(lattice.x.spacing, lattice.z.spacing)) {
     job.options.warn(
         fmt::format("height: rounding to floats moves heights near {:g} by over 1% of the spacing; bring "
@@ -109,9 +118,40 @@ void warnOfRounding(const Job& job) {
   }
 }
 
+/// No file that the command line names may replace an input, or another of them.
+void checkPaths(const Job& job) {
+  std::vector<fs::path> outputs;
+  if (job.preset.destination.kind == Destination::Kind::File) outputs.push_back(job.preset.destination.path);
+  if (job.options.preview) checkPictureName(outputs.emplace_back(job.options.preview->path));
+  for (const MapRequest& map : job.preset.maps) {
+    for (const fs::path& path : pathsOf(map, *job.preset.terrain)) outputs.push_back(path);
+  }
+  std::error_code ignored;
+  std::set<fs::path> taken;
+  for (const Input& input : job.preset.inputs) taken.insert(fs::weakly_canonical(input.path, ignored));
+  for (const fs::path& path : outputs) {
+    if (taken.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second || ignored) continue;
+    throw InputError("{}: this run also reads or writes that file; choose another name", path.string());
+  }
+}
+
+void warnOfClampedHoles(const Job& job) {
+  const Terrain& terrain = *job.preset.terrain;
+  const auto isHeight = [](const MapRequest& map) { return map.kind == MapRequest::Kind::Height; };
+  if (!terrain.holeHeight || std::none_of(job.preset.maps.begin(), job.preset.maps.end(), isHeight)) return;
+  const double height = *terrain.holeHeight / terrain.shaping.exaggeration;
+  if ((height - terrain.shaping.low) * (height - terrain.shaping.high) <= 0) return;
+  job.options.warn(
+      fmt::format("heightmap.holes: {:g} is outside the height map's range, and is stored as its nearest end",
+                  *terrain.holeHeight));
+}
+
 }  // namespace
 
 void preflight(const Job& job) {
+  checkPaths(job);
+  if (job.preset.terrain) warnOfClampedHoles(job);
+  if (!job.writesMeshes()) return;
   checkLimits(job);
   checkMemory(job);
   checkDisk(job);

@@ -1,5 +1,6 @@
 find_package(nlohmann_json REQUIRED)
-meshkiln_module(preset PUBLIC meshkiln_height meshkiln_format PRIVATE nlohmann_json::nlohmann_json)
+meshkiln_module(preset PUBLIC meshkiln_height meshkiln_heightmap meshkiln_paint meshkiln_format
+                PRIVATE nlohmann_json::nlohmann_json)
 
 # The files of presets/ are compiled in, so that the binary needs nothing beside it.
 file(GLOB preset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/presets/*.json)

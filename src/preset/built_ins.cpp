@@ -20,15 +20,14 @@ std::span<const BuiltIn> builtIns() {
   return all;
 }
 
-const BuiltIn& builtInNamed(std::string_view name, const std::string& place) {
+const BuiltIn& builtInNamed(std::string_view name, const std::string& place, const std::string& otherRemedy) {
   std::vector<std::string_view> names;
   for (const BuiltIn& preset : builtIns()) {
     if (plainSpelling(preset.name) == plainSpelling(name)) return preset;
     names.push_back(preset.name);
   }
-  throw InputError(
-      "{}: no built-in preset is called \"{}\"; choose {}, or name a file with a dot or slash, as in ./{}",
-      place, name, listChoices(names), name);
+  throw InputError("{}: no built-in preset is called \"{}\"; choose {}{}", place, name, listChoices(names),
+                   otherRemedy);
 }
 
 }  // namespace meshkiln

@@ -19,6 +19,7 @@ struct BuiltIn {
 std::span<const BuiltIn> builtIns();
 
 /// Throws an InputError that lists the names, after `place`.
-const BuiltIn& builtInNamed(std::string_view name, const std::string& place);
+const BuiltIn& builtInNamed(std::string_view name, const std::string& place,
+                            const std::string& otherRemedy = {});
 
 }  // namespace meshkiln

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 #include "base/text.hpp"
 
@@ -19,6 +17,7 @@ std::string describeNumbers(const Rule& rule) {
                               : fmt::format("a number from {:g} to {:g}", rule.least, rule.most);
   if (rule.kind == Kind::Range) return "[low, high], or high alone: " + one;
   if (rule.axes == 1) return one;
+  if (!rule.form.empty()) return fmt::format("{}, each {}", rule.form, one);
   return fmt::format("{}, or one for all: {}", rule.axes == 2 ? "[x, z]" : "[x, y, z]", one);
 }
 
@@ -28,6 +27,12 @@ std::string describeKind(const Rule& rule) {
       return "an object";
     case Kind::Switch:
       return "true, false or an object";
+    case Kind::Source:
+      return "a path or an object";
+    case Kind::List:
+      return fmt::format("a list of up to {:.0f} objects", rule.most);
+    case Kind::Path:
+      return "a path";
     case Kind::Boolean:
       return "true or false";
     case Kind::Integer:
@@ -50,21 +55,6 @@ std::string describeKind(const Rule& rule) {
   return "two or more [in, out] pairs from 0 to 1, with rising inputs";
 }
 
-/// Levenshtein's distance.
-std::size_t editsBetween(std::string_view one, std::string_view other) {
-  std::vector<std::size_t> row(other.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : one) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t edits =
-          std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == other[i - 1] ? 0 : 1)});
-      diagonal = std::exchange(row[i], edits);
-    }
-  }
-  return row.back();
-}
-
 struct Suggestion {
   std::size_t cost = std::string::npos;
   std::string text;
@@ -76,7 +66,9 @@ void findNearest(std::span<const Key> keys, const std::string& path, const std::
   for (const Key& key : keys) {
     if (!key.appliesTo(type)) continue;
     const std::string keyPath = joinPath(path, key.name);
-    const bool sameGroup = path == wantedGroup;
+    // A list's keys stand below an item's number.
+    const bool sameGroup =
+        path == wantedGroup || path == wantedGroup.substr(0, wantedGroup.find_last_not_of(".0123456789") + 1);
     const std::size_t edits =
         std::min(editsBetween(wanted, plainSpelling(key.name)), editsBetween(wanted, plainSpelling(keyPath)));
     const std::size_t cost = sameGroup ? 2 * edits : 4 * edits + 1;
@@ -114,11 +106,18 @@ const Key* findKey(std::span<const Key> keys, std::string_view name, ShapeType t
   return found;
 }
 
-std::string suggestKey(std::string_view name, const std::string& groupPath, ShapeType type) {
+std::string suggestKey(std::string_view name, std::span<const Key> group, const std::string& groupPath,
+                       ShapeType type) {
   constexpr std::size_t kLongestCompared = 64;
   Suggestion best;
   findNearest(presetKeys(), "", plainSpelling(name.substr(0, kLongestCompared)), groupPath, type, best);
-  return fmt::format("did you mean {}?", best.text);
+  std::string remedy = fmt::format("did you mean {}?", best.text);
+  if (best.cost <= name.size()) return remedy;
+  std::vector<std::string_view> names;
+  for (const Key& key : group) {
+    if (key.appliesTo(type)) names.push_back(key.name);
+  }
+  return fmt::format("{} A key here is {}", remedy, listChoices(names));
 }
 
 std::string joinPath(std::string_view group, std::string_view name) {

@@ -24,6 +24,8 @@ struct Rule {
   enum class Kind {
     Group,   // An object of the key's members.
     Switch,  // false, true, or a group, which also means true.
+    Source,  // A group, or the value of its first member alone.
+    List,    // Up to `most` groups.
     Boolean,
     Integer,
     Number,
@@ -32,6 +34,7 @@ struct Rule {
     Word,
     Text,
     Name,  // Text that is safe in a file name.
+    Path,
     Color,
     Curve,
   };
@@ -41,6 +44,7 @@ struct Rule {
   double most = 0;
   std::size_t axes = 1;                   // Above 1: a list of that many numbers, or one for all.
   std::vector<std::string_view> words{};  // A Word's choices; other kinds take them besides.
+  std::string_view form{};                // Names a list's numbers where one cannot stand for all.
 };
 
 /// What a rule takes, in words: "a whole number from 1 to 24".
@@ -75,8 +79,10 @@ std::string plainSpelling(std::string_view word);
 /// The row for `name` in any spelling: that of `type` if there is one, else another shape's, else null.
 const Key* findKey(std::span<const Key> keys, std::string_view name, ShapeType type);
 
-/// The remedy for an unknown key in the group at `groupPath`: the nearest known key.
-std::string suggestKey(std::string_view name, const std::string& groupPath, ShapeType type);
+/// The remedy for an unknown key in the group at `groupPath`: the nearest known key, and the group's own if
+/// that is not close.
+std::string suggestKey(std::string_view name, std::span<const Key> group, const std::string& groupPath,
+                       ShapeType type);
 
 /// "noise" and "type" give "noise.type"; an empty group gives "type".
 std::string joinPath(std::string_view group, std::string_view name);

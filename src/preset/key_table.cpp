@@ -1,7 +1,9 @@
 // The one table of keys. A Word's choices are in the order of the enumeration that they select.
 
 #include "format/formats.hpp"
+#include "heightmap/options.hpp"
 #include "mesh/cube.hpp"
+#include "paint/layer.hpp"
 #include "preset/key.hpp"
 #include "preset/limits.hpp"
 
@@ -28,6 +30,11 @@ Rule oneOf(Words words) {
   return {.kind = Kind::Word, .words = std::move(words)};
 }
 
+template <std::size_t kCount>
+Rule oneOf(const std::array<std::string_view, kCount>& words) {
+  return oneOf(Words(words.begin(), words.end()));
+}
+
 Keys only(unsigned shapes, Keys keys) {
   for (Key& key : keys) key.shapes = shapes;
   return keys;
@@ -36,7 +43,15 @@ Keys only(unsigned shapes, Keys keys) {
 Keys materialKeys() {
   return {
       {"name", {Kind::Name}, "", "The material's name; by default the preset's or the face's."},
-      {"color", {Kind::Color}, R"("#cccccc")", "Base colour, in sRGB."},
+      {"color",
+       {Kind::Color},
+       R"("#cccccc")",
+       "Base colour, in sRGB. With a texture or layers, which it multiplies, the default is white."},
+      {"texture",
+       {Kind::Path},
+       "",
+       "A PNG or JPEG, or builtin: and water, sand, grass, rock or snow.",
+       "output.uvs is true and paint is not texture"},
       {"roughness", number(0, 1), "0.9", "0 is a mirror, 1 is matt."},
       {"metallic", number(0, 1), "0", "1 for bare metal."},
   };
@@ -69,7 +84,7 @@ Keys commonKeys() {
       {"version", integer(1, 1), "1", "Preset format. It also pins the algorithms behind the heights."},
       {"$schema", {Kind::Text}, "", "For editors; not read."},
       {"description", {Kind::Text}, "", "For people; not read."},
-      {"type", oneOf({kShapeNames.begin(), kShapeNames.end()}), "", "Must agree with the subcommand."},
+      {"type", oneOf(kShapeNames), "", "Must agree with the subcommand."},
       {"name",
        {Kind::Name},
        "",
@@ -106,9 +121,7 @@ Keys commonKeys() {
        "Grid vertices along a chunk's side. auto is 239 smooth and 95 flat.",
        "",
        {{"chunk"}}},
-      {.name = "material",
-       .needs = "some face uses it and the output holds materials",
-       .members = materialKeys()},
+      {.name = "material", .needs = "some face has no material of its own", .members = materialKeys()},
       {.name = "output", .members = outputKeys()},
   };
 }
@@ -142,7 +155,7 @@ Keys cubeKeys() {
        {{"resolution"}}},
       {"uv", oneOf({"face", "cross"}), R"("face")",
        "face maps each face to 0..1; cross lays all six in a 4 x 3 atlas.", "output.uvs is true"},
-      {.name = "faces", .needs = "the output holds materials", .members = faces},
+      {.name = "faces", .members = faces},
   };
 }
 
@@ -171,31 +184,111 @@ Keys falloffKeys() {
   };
 }
 
+Keys heightmapKeys() {
+  constexpr double kLargest = std::numeric_limits<double>::max();
+  constexpr double kMostPixels = std::numeric_limits<int>::max() / 2;
+  return {
+      {"path",
+       {Kind::Path},
+       "",
+       "An image, a RAW file or an elevation file to take the heights from.",
+       "",
+       {{"heightmap"}}},
+      {"encoding", oneOf(kHeightEncodingNames), R"("auto")",
+       "How pixels hold heights. A colour image needs it."},
+      {"pixels", integer(2, kMostPixels, 2), "", "Columns and rows. By default, the square that fits.",
+       "the file is RAW"},
+      {"type", oneOf(kRawTypeNames), "", "The samples' type. By default, what the extension says.",
+       "the file is RAW"},
+      {"flip", {Kind::Boolean}, "false", "Reverses the rows."},
+      {"crop",
+       {Kind::Integer, 0, kMostPixels, 4, {}, "[column, row, width, height]"},
+       "",
+       "The part to use, counted from the north-west."},
+      {"nodata", number(-kLargest, kLargest), "", "A stored value that marks a void."},
+      {"holes", number(-kLongestLength, kLongestLength, 1, {"cut", "fill"}), R"("cut")",
+       "What becomes of voids: no triangles, interpolated heights, or this height in world units."},
+      {"unit", oneOf(kHeightUnitNames), "", "The heights' unit, where the file names none."},
+  };
+}
+
+Keys layerKeys() {
+  const std::string_view notFirst = "a layer lies below it";
+  return {
+      {"name",
+       {Kind::Name},
+       "",
+       "Names the layer's material when paint is submesh. By default layer_0, layer_1 and so on."},
+      {"startHeight", number(-100, 100), "0", "Where the layer begins: 0 is low and 1 is high.", notFirst},
+      {"blendStrength", number(0, 100), "0", "The width of the fade around startHeight.", notFirst},
+      {"tint", {Kind::Color}, R"("#ffffff")", "Colour, in sRGB.", "tintStrength is above 0"},
+      {"tintStrength", number(0, 1), "",
+       "0 shows the texture alone, 1 the tint. By default 0 with a texture, else 1."},
+      {"texture",
+       {Kind::Path},
+       "",
+       "A PNG or JPEG, or a builtin: texture, projected along all three axes.",
+       "tintStrength is under 1"},
+      {"textureScale", length(), "10", "World units in one repeat of the texture.",
+       "a texture shows and paint is not submesh"},
+      {"slope",
+       {Kind::Number, 0, 90, 2, {}, "[min, max]"},
+       "[0, 90]",
+       "Limits the layer to these slopes, in degrees.",
+       notFirst},
+  };
+}
+
+Keys paintKeys() {
+  return {
+      {.name = "layers",
+       .rule = {.kind = Kind::List, .most = kMostLayers},
+       .help = "Coats of paint, by height and slope; later ones cover earlier ones.",
+       .needs = "the format holds colours, or a color or splat map is made",
+       .members = layerKeys()},
+      {"paint", oneOf({"vertex", "texture", "submesh"}), "",
+       "How layers are stored. By default texture if a layer has one, else vertex.",
+       "there are layers and the format holds colours"},
+      {"textureSize", integer(2, 8192), "1024", "Texels along each side of a chunk's baked texture.",
+       "paint is texture"},
+  };
+}
+
 Keys terrainKeys() {
   const std::string_view automatic = R"("auto")";
   return {
       {"samples",
        integer(2, kMostSamples, 2, {"auto"}),
        automatic,
-       "Vertices along each side. Any two of samples, spacing and size give the third; else 239.",
+       "Vertices along each side. Any two of samples, spacing and size give the third; else 239, or the "
+       "heightmap's.",
        "",
        {{"samples"}}},
       {"spacing",
        length(2, {"auto"}),
        automatic,
-       "Distance between samples, in world units; else 1.",
+       "Distance between samples, in world units; else 1, or the heightmap's.",
        "",
        {{"spacing"}}},
       {"size", length(2, {"auto"}), automatic, "Extent of the ground, in world units.", "", {{"size"}}},
       {"height",
        {Kind::Range, -kLongestLength, kLongestLength, 2, {"auto"}},
        automatic,
-       "The heights that source values 0 and 1 become. auto is [0, 30].",
+       "The heights that source values 0 and 1 become. auto is [0, 30], or an elevation file's own.",
        "",
        {{"height"}}},
       {"exaggeration", number(1e-6, 1e6), "1", "Multiplies the final heights.", "", {{"exaggeration"}}},
-      {"seed", {Kind::Seed}, "0", "Chooses the world; every bit counts.", "", {{"seed"}}},
-      {.name = "noise", .members = noiseKeys()},
+      {"seed",
+       {Kind::Seed},
+       "0",
+       "Chooses the world; every bit counts.",
+       "there is no heightmap",
+       {{"seed"}}},
+      {.name = "noise", .needs = "there is no heightmap", .members = noiseKeys()},
+      {.name = "heightmap",
+       .rule = {Kind::Source},
+       .help = "Replaces the noise.",
+       .members = heightmapKeys()},
       {.name = "falloff",
        .rule = {Kind::Switch},
        .fallback = "false",
@@ -214,7 +307,7 @@ const std::vector<Key>& presetKeys() {
   static const Keys table = [] {
     Keys all = commonKeys();
     for (const auto& [shapes, keys] :
-         {std::pair{kPlane, &planeKeys}, {kCube, cubeKeys}, {kTerrain, terrainKeys}}) {
+         {std::pair{kPlane, &planeKeys}, {kCube, cubeKeys}, {kTerrain, terrainKeys}, {kTerrain, paintKeys}}) {
       for (Key& key : only(shapes, keys())) all.push_back(std::move(key));
     }
     return all;

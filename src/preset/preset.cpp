@@ -1,11 +1,15 @@
 #include "preset/preset.hpp"
 
+#include "base/portable_math.hpp"
 #include "mesh/cube.hpp"
 #include "preset/resolve.hpp"
 #include "preset/sources.hpp"
 
 namespace meshkiln {
 namespace {
+
+/// The keys that shape a mesh and no map.
+constexpr std::array kMeshKeys{"shading", "topology", "chunk", "material", "output", "paint", "textureSize"};
 
 /// A pair's second number is both Y and Z here.
 std::array<Axis, 3> resolveAxes(Settings& settings) {
@@ -16,40 +20,39 @@ std::array<Axis, 3> resolveAxes(Settings& settings) {
   return {axis(0), axis(1), axis(2)};
 }
 
-bool holdsMaterials(const Preset& preset) {
-  return preset.destination.kind != Destination::Kind::Stream || preset.format->embedsMaterials;
+void resolveCube(Settings& settings, Preset& preset) {
+  const auto uv = preset.style.uvs ? settings.choice<Cube::Uv>("uv") : Cube::Uv::Face;
+  preset.sheets = facesOf({resolveAxes(settings), uv, resolveFaceMaterials(settings, preset)});
 }
 
-SharedMaterial unwrittenMaterial(const Preset& preset) {
-  return std::make_shared<Material>(Material{preset.name});
+void resolvePlane(Settings& settings, Preset& preset) {
+  const auto axes = resolveAxes(settings);
+  preset.sheets = {groundSheet({axes[0], axes[2]}, resolveMaterial(settings, preset))};
 }
 
-Cube resolveCube(Settings& settings, const Preset& preset) {
-  Cube cube{resolveAxes(settings), preset.style.uvs ? settings.choice<Cube::Uv>("uv") : Cube::Uv::Face, {}};
-  cube.materials.fill(unwrittenMaterial(preset));
-  if (holdsMaterials(preset)) cube.materials = resolveFaceMaterials(settings, preset.name);
-  return cube;
-}
-
-void resolveShape(Settings& settings, Preset& preset) {
-  preset.sizePlace = settings.place("resolution");
-  if (settings.type() == ShapeType::Cube) {
-    preset.sheets = facesOf(resolveCube(settings, preset));
-    return;
+void resolvePaintedTerrain(Settings& settings, Preset& preset, Workers& workers, const Warn& warn) {
+  resolveTerrain(settings, preset, workers, warn);
+  const std::vector<std::string> layerNames = resolvePaint(settings, preset);
+  Terrain& terrain = *preset.terrain;
+  const SharedMaterial material = resolveMaterial(settings, preset);
+  preset.sheets = {groundSheet(terrain.lattice, material)};
+  if (!terrain.paints(Paint::Kind::Submesh)) return;
+  for (std::size_t layer = 0; layer < layerNames.size(); ++layer) {
+    Material own = *material;
+    own.name = layerNames[layer];
+    const glm::dvec3 color = terrain.paint->painter->layerColor(layer);
+    for (int i = 0; i < 3; ++i)
+      own.color[i] = linearToSrgb(srgbToLinear(own.color[i]) * srgbToLinear(color[i]));
+    terrain.paint->materials.push_back(std::make_shared<Material>(std::move(own)));
   }
-  Lattice lattice;
-  if (settings.type() == ShapeType::Terrain) {
-    preset.terrain = resolveTerrain(settings);
-    preset.sizePlace =
-        settings.place(settings.given("samples") || !settings.given("size") ? "samples" : "size");
-    lattice = preset.terrain->lattice;
-  } else {
-    const auto axes = resolveAxes(settings);
-    lattice = {axes[0], axes[2]};
+}
+
+std::string sizePlaceOf(const Settings& settings) {
+  if (settings.type() != ShapeType::Terrain) return settings.place("resolution");
+  for (const char* key : {"samples", "size", "heightmap"}) {
+    if (settings.given(key)) return settings.place(key);
   }
-  preset.sheets = {groundSheet(lattice, holdsMaterials(preset) ? std::make_shared<Material>(resolveMaterial(
-                                                                     settings, "material", preset.name))
-                                                               : unwrittenMaterial(preset))};
+  return "samples";
 }
 
 int resolveChunkSide(Settings& settings, bool flat) {
@@ -60,17 +63,25 @@ int resolveChunkSide(Settings& settings, bool flat) {
 
 }  // namespace
 
-Preset loadPreset(const Request& request, const Warn& warn) {
+Preset loadPreset(const Request& request, Workers& workers, const Warn& warn) {
   Settings settings = gatherSettings(request, warn);
   Preset preset;
   preset.name = settings.text("name");
   preset.destination = request.destination;
+  preset.maps = request.maps;
   resolveOutput(settings, preset);
-  resolveShape(settings, preset);
+  if (request.type == ShapeType::Plane) resolvePlane(settings, preset);
+  if (request.type == ShapeType::Cube) resolveCube(settings, preset);
+  if (request.type == ShapeType::Terrain) resolvePaintedTerrain(settings, preset, workers, warn);
   resolveScale(settings, preset, warn);
   preset.chunkSide = resolveChunkSide(settings, preset.style.flat);
+  if (preset.destination.kind == Destination::Kind::None && !preset.maps.empty()) {
+    for (const char* key : kMeshKeys) settings.dismiss(key, "without -o");
+  }
+  preset.sizePlace = sizePlaceOf(settings);
   preset.chunkPlace = settings.place("chunk");
-  preset.resolved = settings.resolvedText();
+  preset.resolved = settings.resolvedText(Settings::Paths::Absolute);
+  preset.recorded = settings.resolvedText(Settings::Paths::BaseNames);
   settings.warnOfUnread(warn);
   return preset;
 }

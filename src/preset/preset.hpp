@@ -8,16 +8,39 @@
 #include "format/formats.hpp"
 #include "height/noise.hpp"
 #include "height/shaping.hpp"
+#include "heightmap/heightmap.hpp"
 #include "mesh/grid.hpp"
+#include "paint/painter.hpp"
 #include "preset/request.hpp"
 
 namespace meshkiln {
 
+struct Paint {
+  enum class Kind { Vertex, Texture, Submesh };
+
+  std::shared_ptr<const Painter> painter;
+  std::optional<Kind> kind{};               // None where only maps show the layers.
+  int textureSize = 0;                      // For Texture.
+  std::vector<SharedMaterial> materials{};  // For Submesh: one for each layer.
+};
+
 /// What lifts a sheet into a terrain.
 struct Terrain {
   Lattice lattice;
-  Noise noise;
-  Shaping shaping;
+  Noise noise{};
+  std::shared_ptr<Heightmap> heightmap{};  // Surveyed. Replaces the noise.
+  Shaping shaping{};
+  std::optional<float> holeHeight{};  // Takes the place of voids.
+  std::optional<Paint> paint{};
+
+  bool hasHoles() const { return heightmap && heightmap->mayHaveVoids() && !holeHeight; }
+  bool paints(Paint::Kind kind) const { return paint && paint->kind == kind; }
+};
+
+/// A file that the meshes are made from.
+struct Input {
+  std::string key;
+  std::filesystem::path path;
 };
 
 /// A job, checked: every value is in range and the values agree with each other.
@@ -31,13 +54,23 @@ struct Preset {
   Destination destination;
   const Format* format = nullptr;  // Null only without a destination.
   int precision = 6;
+  std::vector<MapRequest> maps;
+  std::vector<Input> inputs;
 
   std::string resolved;    // As strict JSON that rebuilds the same bytes.
+  std::string recorded;    // The same with files by their base names, for a manifest.
   std::string sizePlace;   // "file: key" of what sets the job's size, to start a refusal.
   std::string chunkPlace;  // The same for the chunks' size.
 };
 
-/// Throws an InputError that names file, key and remedy.
-Preset loadPreset(const Request& request, const Warn& warn);
+/// The heights, as the meshes store them, that a terrain's height map has as 0 and 1.
+inline glm::dvec2 heightMapRange(const Preset& preset) {
+  const Shaping& shaping = preset.terrain->shaping;
+  return glm::dvec2(shaping.low, shaping.high) * shaping.exaggeration * preset.style.scale;
+}
+
+/// Reads the presets and textures and surveys a heightmap. Throws an InputError that names file, key and
+/// remedy.
+Preset loadPreset(const Request& request, Workers& workers, const Warn& warn);
 
 }  // namespace meshkiln

@@ -16,6 +16,16 @@ struct Destination {
   std::filesystem::path path;
 };
 
+/// An image of the whole terrain, with a pixel for each sample.
+struct MapRequest {
+  enum class Kind { Height, Normal, Color, Splat };
+
+  Kind kind = Kind::Height;
+  std::filesystem::path path;
+};
+
+inline constexpr std::array<std::string_view, 4> kMapKindNames{"height", "normal", "color", "splat"};
+
 /// A key set on the command line.
 struct Override {
   std::string path;
@@ -29,6 +39,7 @@ struct Request {
   std::string preset{};               // A path, "-", a built-in's name, or empty for none.
   std::vector<Override> overrides{};  // Later ones win.
   Destination destination{};
+  std::vector<MapRequest> maps{};
 };
 
 }  // namespace meshkiln

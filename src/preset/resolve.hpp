@@ -13,13 +13,29 @@ void resolveOutput(Settings& settings, Preset& preset);
 /// Scale and precision, which depend on the sheets.
 void resolveScale(Settings& settings, Preset& preset, const Warn& warn);
 
-Terrain resolveTerrain(Settings& settings);
-Lattice resolveLattice(Settings& settings);
+/// False for a stream whose format keeps materials in a second file.
+bool holdsMaterials(const Preset& preset);
 
-/// The material under `path`, "material" or a face's.
-Material resolveMaterial(Settings& settings, const std::string& path, const std::string& defaultName);
+/// Sets `preset.terrain`, but for its paint.
+void resolveTerrain(Settings& settings, Preset& preset, Workers& workers, const Warn& warn);
+
+/// `heightmap` may be null.
+Lattice resolveLattice(Settings& settings, const Heightmap* heightmap);
+
+/// The terrain's paint, but for the materials of its submeshes. Returns the layers' names.
+std::vector<std::string> resolvePaint(Settings& settings, Preset& preset);
+
+glm::dvec3 resolveColor(Settings& settings, const std::string& path);
+
+/// Calls `load` with the source, a file or a built-in, that the texture key at `path` names. Notes it
+/// among the inputs, and puts the key, and `owner` if given, before a refusal.
+void withTextureSource(Settings& settings, Preset& preset, const std::string& path, const std::string& owner,
+                       const std::function<void(const std::string&)>& load);
+
+/// The material of a plane or terrain.
+SharedMaterial resolveMaterial(Settings& settings, Preset& preset);
 
 /// In the order of kFaceNames. Faces that ask for the same material share it.
-std::array<SharedMaterial, 6> resolveFaceMaterials(Settings& settings, const std::string& defaultName);
+std::array<SharedMaterial, 6> resolveFaceMaterials(Settings& settings, Preset& preset);
 
 }  // namespace meshkiln

@@ -8,7 +8,7 @@
 namespace meshkiln {
 namespace {
 
-/// What was given for one axis.
+/// What was given for one axis, or follows from what was given for the other.
 struct Wishes {
   std::optional<double> samples;
   std::optional<double> spacing;
@@ -54,8 +54,9 @@ Axis resolveAxis(Settings& settings, const Wishes& wishes) {
         settings.place("size"), *wishes.size, cells + 1, spacing, cells * spacing);
   }
   if (spacing < kShortestLength || spacing > kLongestLength) {
-    throw InputError("{}: gives a spacing of {:g}, outside {:g} to {:g}; change size or samples",
-                     settings.place("size"), spacing, kShortestLength, kLongestLength);
+    throw InputError("{}: gives a spacing of {:g}, outside {:g} to {:g}; change size, spacing or samples",
+                     settings.place(wishes.size ? "size" : "heightmap"), spacing, kShortestLength,
+                     kLongestLength);
   }
   return {static_cast<int>(cells), spacing, settings.isOn("center")};
 }
@@ -65,14 +66,41 @@ Wishes wishesFor(const Settings& settings, std::size_t axis) {
           givenFor(settings, "size", axis)};
 }
 
+/// One number sets the longer side, and the other keeps its proportion. The file gives what is left open.
+Wishes wishesFor(const Settings& settings, std::size_t axis, const Heightmap& heightmap) {
+  const std::array cells{heightmap.columns() - 1.0, heightmap.rows() - 1.0};
+  const std::array spacing{heightmap.spacing().x, heightmap.spacing().z};
+  const std::array ground{cells[0] * spacing[0], cells[1] * spacing[1]};
+  const auto isShorterSide = [&](const char* key, const std::array<double, 2>& sides) {
+    return std::holds_alternative<double>(settings.peek(key)) && sides[axis] < sides[1 - axis];
+  };
+  const auto samplesFor = [](double cellCount) { return std::max(std::round(cellCount), 1.0) + 1; };
+  Wishes wishes = wishesFor(settings, axis);
+  if (isShorterSide("samples", cells))
+    wishes.samples = samplesFor((*wishes.samples - 1) * cells[axis] / cells[1 - axis]);
+  if (isShorterSide("size", ground)) {
+    wishes.size = *wishes.size * ground[axis] / ground[1 - axis];
+    if (wishes.spacing)
+      return {wishes.samples.value_or(samplesFor(*wishes.size / *wishes.spacing)), wishes.spacing, {}};
+  }
+  if (!wishes.samples && !(wishes.spacing && wishes.size)) wishes.samples = cells[axis] + 1;
+  if (!wishes.spacing && !wishes.size) wishes.spacing = spacing[axis] * (cells[axis] / (*wishes.samples - 1));
+  return wishes;
+}
+
 }  // namespace
 
-Lattice resolveLattice(Settings& settings) {
-  const Lattice lattice{resolveAxis(settings, wishesFor(settings, 0)),
-                        resolveAxis(settings, wishesFor(settings, 1))};
+Lattice resolveLattice(Settings& settings, const Heightmap* heightmap) {
+  const auto along = [&](std::size_t axis) {
+    return resolveAxis(
+        settings, heightmap == nullptr ? wishesFor(settings, axis) : wishesFor(settings, axis, *heightmap));
+  };
+  const Lattice lattice{along(0), along(1)};
   settings.resolve("samples", Numbers{lattice.x.cells + 1.0, lattice.z.cells + 1.0});
-  settings.resolve("spacing", Numbers{lattice.x.spacing, lattice.z.spacing});
-  settings.resolve("size");
+  // Two of the three, and the size if that was the wish, so that more samples then refine the same ground.
+  const bool bySize = givenFor(settings, "size", 0) && !givenFor(settings, "spacing", 0);
+  settings.resolve("spacing", bySize ? Value() : Numbers{lattice.x.spacing, lattice.z.spacing});
+  settings.resolve("size", bySize ? settings.peek("size") : Value());
   return lattice;
 }
 

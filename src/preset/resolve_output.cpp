@@ -128,13 +128,18 @@ void resolveOutput(Settings& settings, Preset& preset) {
   checkFormatHolds(settings, preset);
 }
 
+bool holdsMaterials(const Preset& preset) {
+  return preset.destination.kind != Destination::Kind::Stream || preset.format->embedsMaterials;
+}
+
 void resolveScale(Settings& settings, Preset& preset, const Warn& warn) {
   const Measures measures = measure(preset.sheets);
   if (!settings.given("output.fit")) {
-    preset.style.scale = settings.number("output.scale");
+    // Left out of the resolved preset unless given, so that output.fit can be added to that.
+    if (settings.given("output.scale")) preset.style.scale = settings.number("output.scale");
   } else if (settings.given("output.scale")) {
-    throw InputError("{}: cannot go with output.scale; remove one, or set it to null",
-                     settings.place("output.fit"));
+    throw InputError("{}: cannot go with {}; remove one, or set it to null", settings.place("output.fit"),
+                     settings.place("output.scale"));
   } else {
     preset.style.scale = settings.number("output.fit") / measures.longestGroundSide;
   }

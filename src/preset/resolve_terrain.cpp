@@ -1,3 +1,6 @@
+#include "base/machine.hpp"
+#include "base/text.hpp"
+#include "preset/limits.hpp"
 #include "preset/resolve.hpp"
 
 namespace meshkiln {
@@ -19,11 +22,58 @@ Noise resolveNoise(Settings& settings) {
   return noise;
 }
 
-Shaping resolveShaping(Settings& settings) {
+HeightmapOptions resolveHeightmapOptions(Settings& settings) {
+  if (!settings.given("heightmap.path")) {
+    throw InputError("{}: names no file; give heightmap.path or --heightmap", settings.place("heightmap"));
+  }
+  HeightmapOptions options{settings.file("heightmap.path"),
+                           settings.choice<HeightEncoding>("heightmap.encoding")};
+  if (settings.given("heightmap.pixels")) {
+    const glm::ivec2 pixels = settings.axes("heightmap.pixels");
+    options.pixels = {pixels.x, pixels.y};
+  }
+  if (const auto crop = settings.readIf<Numbers>("heightmap.crop")) {
+    const auto at = [&](std::size_t i) { return static_cast<int>((*crop)[i]); };
+    options.crop = {at(0), at(1), at(2), at(3)};
+  }
+  if (settings.given("heightmap.type")) options.type = settings.choice<RawType>("heightmap.type");
+  if (settings.given("heightmap.unit")) options.unit = settings.choice<HeightUnit>("heightmap.unit");
+  options.flip = settings.isOn("heightmap.flip");
+  options.nodata = settings.readIf<double>("heightmap.nodata");
+  options.holes =
+      settings.readIf<double>("heightmap.holes") ? Holes::Height : settings.choice<Holes>("heightmap.holes");
+  return options;
+}
+
+void survey(Settings& settings, Heightmap& heightmap, Workers& workers) {
+  if (const std::uint64_t ceiling = memoryCeiling(); heightmap.leastMemory() > ceiling) {
+    throw InputError(
+        "{}: needs at least {} of memory, and there is {}; crop it, do not fill its holes, or save it "
+        "without interlacing",
+        settings.place("heightmap"), byteSize(static_cast<double>(heightmap.leastMemory())),
+        byteSize(static_cast<double>(ceiling)));
+  }
+  heightmap.survey(workers);
+  for (const UnusedOption& unused : heightmap.unusedOptions()) {
+    settings.dismiss(joinPath("heightmap", unused.key), fmt::format("because {}", unused.reason));
+  }
+}
+
+Shaping resolveShaping(Settings& settings, const Heightmap* heightmap) {
   Shaping shaping;
+  if (heightmap != nullptr && heightmap->isElevation()) {
+    shaping.low = shaping.sourceLow = heightmap->facts()->low;
+    shaping.high = shaping.sourceHigh = heightmap->facts()->high;
+  }
   if (const auto height = settings.readIf<Numbers>("height")) {
     shaping.low = height->front();
     shaping.high = height->back();
+  }
+  if (std::max(std::abs(shaping.low), std::abs(shaping.high)) > kLongestLength) {
+    throw InputError(
+        "{}: holds heights from {:g} to {:g}, which is no ground; set heightmap.nodata to the value that "
+        "marks voids, or give height",
+        settings.place("heightmap"), shaping.low, shaping.high);
   }
   settings.resolve("height", Numbers{shaping.low, shaping.high});
   shaping.exaggeration = settings.number("exaggeration");
@@ -31,14 +81,25 @@ Shaping resolveShaping(Settings& settings) {
     shaping.falloff = {settings.choice<Falloff::Shape>("falloff.shape"), settings.number("falloff.steepness"),
                        settings.number("falloff.shift")};
   }
-  shaping.curve = settings.readIf<Points>("curve").value_or(Points());
+  shaping.curve = settings.readIf<CurvePoints>("curve").value_or(CurvePoints());
   return shaping;
 }
 
 }  // namespace
 
-Terrain resolveTerrain(Settings& settings) {
-  return {resolveLattice(settings), resolveNoise(settings), resolveShaping(settings)};
+void resolveTerrain(Settings& settings, Preset& preset, Workers& workers, const Warn& warn) {
+  Terrain& terrain = preset.terrain.emplace();
+  if (settings.given("heightmap"))
+    terrain.heightmap = std::make_shared<Heightmap>(resolveHeightmapOptions(settings), warn);
+  terrain.lattice = resolveLattice(settings, terrain.heightmap.get());
+  if (terrain.heightmap) {
+    terrain.holeHeight = settings.readIf<double>("heightmap.holes");
+    survey(settings, *terrain.heightmap, workers);
+    for (const auto& file : terrain.heightmap->files()) preset.inputs.push_back({"heightmap.path", file});
+  } else {
+    terrain.noise = resolveNoise(settings);
+  }
+  terrain.shaping = resolveShaping(settings, terrain.heightmap.get());
 }
 
 }  // namespace meshkiln

@@ -16,10 +16,11 @@ struct Source {
   std::string name;              // For messages: a file, or "command line".
   std::filesystem::path folder;  // Its paths are relative to this.
   bool commandLine = false;
+  bool builtIn = false;
 };
 
-/// The checked values of all sources, by path, such as "noise.type". It remembers what was read: a key
-/// that was given and never read has had no effect, and the keys that were read are the resolved preset.
+/// The checked values of all sources, by path: "noise.type", "layers.0.tint". It remembers what was read: a
+/// key that was given and never read has had no effect, and the keys that were read are the resolved preset.
 class Settings {
  public:
   explicit Settings(ShapeType type) : type_(type) {}
@@ -61,6 +62,15 @@ class Settings {
     return static_cast<Enum>(choiceIndex(path));
   }
 
+  /// The existing file that a Path names.
+  std::filesystem::path file(const std::string& path);
+  /// The number of a List's items, which are then read one by one.
+  int items(const std::string& path) const;
+
+  /// Undoes the reading of a key and its members, which turn out to have no effect. `reason` follows
+  /// "has no effect"; by default it is the table's.
+  void dismiss(const std::string& path, const std::string& reason = {});
+
   /// Counts the key as read, with `value` in the resolved preset; none leaves it out.
   void resolve(const std::string& path, const Value& value = {});
 
@@ -69,8 +79,9 @@ class Settings {
 
   void warnOfUnread(const Warn& warn) const;
 
+  enum class Paths { Absolute, BaseNames };
   /// The resolved preset as strict JSON, in the order of the table.
-  std::string resolvedText() const;
+  std::string resolvedText(Paths paths) const;
 
  private:
   struct Given {
@@ -82,19 +93,25 @@ class Settings {
   struct Found {
     const Key* key;
     std::string path;
+    bool isItem = false;  // One group of a List.
+
+    bool isList() const { return key != nullptr && key->rule.kind == Rule::Kind::List && !isItem; }
   };
 
   Found memberOf(const Found& group, std::string_view name, const Source& source) const;
+  Found itemOf(const Found& list, std::string_view index, const Source& source) const;
   Found find(const std::string& path, const Source& source) const;
   void set(const Found& found, const Json& value, const Source& source);
-  void erase(const std::string& path);
+  void setList(const Found& list, const Json& value, const Source& source);
   std::size_t choiceIndex(const std::string& path);
   std::string whyUnread(const std::string& path) const;
-  std::string groupText(std::span<const Key> keys, const std::string& path, const std::string& indent) const;
+  std::string groupText(std::span<const Key> keys, const std::string& path, Paths paths) const;
+  std::string valueText(const Key& key, const std::string& path, Paths paths) const;
 
   ShapeType type_;
-  std::map<std::string, Given> given_;     // A group that was given holds true.
-  std::map<std::string, Value> resolved_;  // Here too.
+  std::map<std::string, Given> given_;     // A group holds true, and a List its length.
+  std::map<std::string, Value> resolved_;  // A group or List holds true.
+  std::map<std::string, std::string> reasons_;
 };
 
 }  // namespace meshkiln

@@ -50,9 +50,13 @@ Document parseDocument(std::string_view bytes, Source source, std::string identi
 Document openDocument(const std::string& reference, const Source& holder, const std::string& place,
                       const Warn& warn) {
   if (reference.find_first_of("./") == std::string::npos) {
-    const BuiltIn& preset = builtInNamed(reference, place);
+    std::error_code ignored;
+    const std::string file =
+        fs::exists(holder.folder / reference, ignored) ? "./" + reference : reference + ".json";
+    const BuiltIn& preset =
+        builtInNamed(reference, place, ", or name a file with a dot or slash, as in " + file);
     const std::string name = fmt::format("built-in {}", preset.name);
-    return parseDocument(preset.text, {name, ""}, name, std::string(preset.name), warn);
+    return parseDocument(preset.text, {name, "", false, true}, name, std::string(preset.name), warn);
   }
   const fs::path path = existingPath(reference, holder.folder, place);
   std::error_code ignored;

@@ -24,4 +24,8 @@ std::filesystem::path existingPath(const std::string& written, const std::filesy
                    folder.empty() ? "" : ", which is relative to the preset");
 }
 
+std::string baseName(const std::filesystem::path& path) {
+  return (path.has_filename() ? path : path.parent_path()).filename().string();
+}
+
 }  // namespace meshkiln

@@ -10,4 +10,7 @@ namespace meshkiln {
 std::filesystem::path existingPath(const std::string& written, const std::filesystem::path& folder,
                                    const std::string& place);
 
+/// The last part of a path, even that of a folder with a slash after it.
+std::string baseName(const std::filesystem::path& path);
+
 }  // namespace meshkiln

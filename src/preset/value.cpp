@@ -58,6 +58,7 @@ std::optional<Numbers> listOfNumbers(const Json& value, std::size_t count, doubl
 Checked numbers(const Rule& rule, const Json& value) {
   const bool whole = rule.kind == Kind::Integer;
   if (rule.axes > 1 && value.is_array()) return listOfNumbers(value, rule.axes, rule.least, rule.most, whole);
+  if (!rule.form.empty()) return std::nullopt;
   const std::optional<double> one = numberIn(value, rule.least, rule.most, whole);
   if (one && rule.kind == Kind::Range) return Numbers{0, *one};
   return one;
@@ -104,7 +105,7 @@ Checked color(const Json& value) {
 Checked curve(const Json& value) {
   constexpr double kLeastStep = 1e-9;  // Keeps the slope between two points finite.
   if (!value.is_array() || value.size() < 2) return std::nullopt;
-  Points points;
+  CurvePoints points;
   for (const Json& item : value) {
     const std::optional<Numbers> point = listOfNumbers(item, 2, 0, 1);
     if (!point || (!points.empty() && point->front() - points.back().x < kLeastStep)) return std::nullopt;
@@ -125,6 +126,7 @@ Checked check(const Rule& rule, const Json& value) {
       return numbers(rule, value);
     case Kind::Seed:
       return seed(value);
+    case Kind::Path:
     case Kind::Text:
       return value.is_string() ? Checked(value.get<std::string>()) : Checked();
     case Kind::Name:
@@ -134,6 +136,8 @@ Checked check(const Rule& rule, const Json& value) {
     case Kind::Curve:
       return curve(value);
     case Kind::Group:
+    case Kind::Source:
+    case Kind::List:
     case Kind::Word:
       break;
   }
@@ -202,7 +206,7 @@ Json flagValue(const Rule& rule, std::string_view argument) {
 }
 
 bool takesText(const Rule& rule) {
-  return rule.kind == Kind::Text || rule.kind == Kind::Name;
+  return rule.kind == Kind::Text || rule.kind == Kind::Name || rule.kind == Kind::Path;
 }
 
 }  // namespace meshkiln

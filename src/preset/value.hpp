@@ -13,10 +13,10 @@
 namespace meshkiln {
 
 using Numbers = std::vector<double>;
-using Points = std::vector<glm::dvec2>;
+using CurvePoints = std::vector<glm::dvec2>;
 
 /// A key's value in its one plain spelling: none, a boolean, a number, a seed, a word or text, a list.
-using Value = std::variant<std::monostate, bool, double, std::uint64_t, std::string, Numbers, Points>;
+using Value = std::variant<std::monostate, bool, double, std::uint64_t, std::string, Numbers, CurvePoints>;
 
 /// Holds `value` to a rule. A failure names `place`, which is "file: key". Groups are the caller's to walk.
 Value checkedValue(const Rule& rule, const Json& value, const std::string& place);

@@ -44,7 +44,11 @@ TEST_CASE_FIXTURE(Scratch, "the progress bar shows on a terminal only") {
 
 TEST_CASE_FIXTURE(Scratch, "a wrong command line gets status 2 and one line") {
   checkRefused({}, "subcommand");
-  checkRefused({"sphere"}, "sphere");
+  checkRefused({"terain", "-o", "a.glb"}, "terain: unknown subcommand (did you mean terrain?)");
+  checkRefused({"cube", "--sise", "2", "-o", "a.glb"}, "did you mean --size?");
+  checkRefused({"cube", "--name", "-o", "a.glb"}, "--name: needs a value");
+  checkRefused({"cube", "--set", "faces.front.color=#0f0", "-o", "a.glb"}, "north, south, east or west");
+  checkRefused({"cube", "-o", "/dev/fd/1", "--format", "glb", "--json"}, "--json");
   checkRefused({"cube"}, "-o");
   checkRefused({"cube", "--colour", "red", "-o", "a.glb"}, "--colour");
   checkRefused({"cube", "", "-o", "a.glb"}, "empty");
@@ -100,6 +104,10 @@ TEST_CASE_FIXTURE(Scratch, "a pipe gets the file's bytes and nothing is written 
   const std::string gltf = runMeshkiln({"cube", "-o", "-", "--format", "gltf"}).out;
   runMeshkiln({"cube", "-o", "/dev/null", "--format", "gltf"});
   CHECK(contents() == before);
+  save("log", "kept\n");
+  runMeshkiln({"cube", "-o", "/dev/fd/1", "--format", "obj"}, 0,
+              [] { dup2(open("log", O_WRONLY | O_APPEND), STDOUT_FILENO); });
+  CHECK(load("log").starts_with("kept\n#"));
   CHECK(signedVolume(meshesIn(save("piped.gltf", gltf))) == Approx(1));
 }
 
@@ -107,7 +115,7 @@ TEST_CASE_FIXTURE(Scratch, "a folder's manifest lists every file truly, and is w
   for (const std::string format : {"glb", "gltf", "obj"}) {
     const std::string folder = format + "/";
     const Outcome outcome = runMeshkiln({"terrain", "--samples", "12,20", "--chunk", "8", "--format", format,
-                                      "--set", "output.origin=chunk", "--json", "-o", folder});
+                                         "--set", "output.origin=chunk", "--json", "-o", folder});
     CHECK(outcome.out == load(folder + "terrain.manifest.json"));
     const Json manifest = Json::parse(outcome.out);
     CHECK(manifest["triangles"] == 2 * 11 * 19);
@@ -154,7 +162,10 @@ TEST_CASE_FIXTURE(Scratch, "positions that do not fit in floats get a warning") 
   const Words wide{"plane", "--resolution", "262144,1", "--size", "262500", "--no-center", "-o", "a.glb"};
   CHECK(contains(runMeshkiln(wide).err, "output.origin"));
   CHECK_FALSE(contains(runMeshkiln(wide + Words{"--set", "output.origin=chunk"}).err, "warning"));
-  CHECK(contains(runMeshkiln({"terrain", "--samples", "2", "--height", "1e7", "-o", "a.glb"}).err, "rounding"));
+  CHECK(
+      contains(runMeshkiln({"terrain", "--samples", "2", "--height", "1e7", "-o", "a.glb"}).err, "rounding"));
+  CHECK(contains(runMeshkiln({"terrain", "--samples", "2", "--set", "noise.offset=1e15", "-o", "a.glb"}).err,
+                 "noise.offset"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "inspect passes our files and fails a broken one") {
@@ -166,4 +177,5 @@ TEST_CASE_FIXTURE(Scratch, "inspect passes our files and fails a broken one") {
   CHECK((reports[1]["meshes"] == 25 && reports[1]["watertight"] == false));
   save("c.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n");
   CHECK(contains(runMeshkiln({"inspect", "c.obj", "a.obj"}, 1).out, "fault: "));
+  CHECK(contains(runMeshkiln({"inspect", "absent.glb", "a.obj"}, 2).out, "a.obj: 1 mesh"));
 }

@@ -38,7 +38,8 @@ TEST_CASE_FIXTURE(Scratch, "a failed write gets status 1 and leaves the old file
   for (const char* out : {"a.glb", "a.gltf", "a.obj", "tiles/"}) {
     runMeshkiln({"terrain", "--samples", "3", "-o", out});
     const auto before = contents();
-    CHECK(contains(runMeshkiln({"terrain", "--samples", "477", "-o", out}, 1, smallDisk).err, "cannot write"));
+    CHECK(
+        contains(runMeshkiln({"terrain", "--samples", "477", "-o", out}, 1, smallDisk).err, "cannot write"));
     CHECK(contents() == before);
   }
   CHECK(contains(runMeshkiln({"cube", "-o", "a.glb/b.glb"}, 1).err, "a.glb"));
@@ -64,6 +65,17 @@ TEST_CASE_FIXTURE(Scratch, "a job that cannot fit under a memory limit is refuse
   const Outcome outcome =
       runMeshkiln({"terrain", "--samples", "6000", "--chunk", "none", "-o", "a.gltf"}, 2, smallMemory);
   CHECK(contains(outcome.err, "memory"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "threads that cannot start end the run with status 1 and no temporary") {
+  const auto smallMemory = [] {
+    const rlimit limit{150 << 20, 150 << 20};
+    setrlimit(RLIMIT_AS, &limit);
+  };
+  const Outcome outcome = runMeshkiln(
+      {"terrain", "--samples", "3000", "--chunk", "20", "-j", "500", "-o", "a.glb"}, 1, smallMemory);
+  CHECK(contains(outcome.err, "-j"));
+  CHECK(contents().empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "a signal leaves the old files and no temporary") {

@@ -25,7 +25,8 @@ std::string rowsFor(const Key& key, const std::string& group) {
   std::string rows = key.help.empty() ? "" : rowFor(key, path);
   // A face's members are those of `material`.
   if (group == "faces") return rows;
-  for (const Key& member : key.members) rows += rowsFor(member, path);
+  for (const Key& member : key.members)
+    rows += rowsFor(member, key.rule.kind == Rule::Kind::List ? path + ".N" : path);
   return rows;
 }
 

@@ -216,11 +216,11 @@ TEST_CASE_FIXTURE(Scratch, "a .gltf names its companions by percent-encoded URIs
 
 TEST_CASE_FIXTURE(Scratch, "a folder's .gltf refers to shared textures and writes only its own") {
   const std::vector meshes{withTexture(stripOf("a", 3), "rock"),
-                           withTexture(stripOf("b", 3), "w_0_0", false)};
+                           withTexture(stripOf("b", 3), "albedo", false)};
   const Parsed file = parseGltf(written("w_0_0.gltf", meshes, {.sharedTexturePrefix = "w"}));
   CHECK(file.at("images", 0)["uri"] == textureFileName("w", *textureNamed("rock")));
-  CHECK(file.at("images", 1)["uri"] == "w_0_0.png");
-  CHECK(load("w_0_0.png") == "pixels of w_0_0");
+  CHECK(file.at("images", 1)["uri"] == "w_0_0_albedo.png");
+  CHECK(load("w_0_0_albedo.png") == "pixels of albedo");
   CHECK(contents().size() == 3);
 }
 

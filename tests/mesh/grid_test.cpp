@@ -5,7 +5,7 @@
 #include <random>
 
 #include "mesh/cube.hpp"
-#include "mesh/flat.hpp"
+#include "mesh/subset.hpp"
 #include "support/geometry.hpp"
 
 using namespace meshkiln;
@@ -22,7 +22,8 @@ std::vector<Mesh> meshAll(const ChunkPlan& plan, const MeshStyle& style = {},
   Mesh flat;
   for (std::uint64_t index = 0; index < plan.count(); ++index) {
     meshGrid(plan.at(index), whole, style, grid);
-    if (style.flat) flatten(grid, style.normals, flat);
+    takeElements(grid, flat);
+    if (style.flat) takeFlatVertices(grid, style.normals, {}, flat);
     meshes.push_back(style.flat ? flat : grid);
   }
   return meshes;

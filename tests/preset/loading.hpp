@@ -13,7 +13,8 @@ struct Loading : Scratch {
   Preset preset(std::string_view text) {
     save("p.json", text);
     warnings.clear();
-    return loadPreset(request, [&](const std::string& warning) { warnings += warning + "\n"; });
+    Workers workers(1);
+    return loadPreset(request, workers, [&](const std::string& warning) { warnings += warning + "\n"; });
   }
 
   void checkRefused(std::string_view text, std::initializer_list<std::string_view> naming) {

@@ -23,12 +23,14 @@ TEST_CASE_FIXTURE(Loading, "later sources win, objects merge, and paths follow t
 
 TEST_CASE_FIXTURE(Loading, "extends takes a built-in, and refuses a cycle or an absent file") {
   CHECK(preset(R"({"extends": "island"})").terrain->shaping.falloff);
+  CHECK(preset(R"({"extends": "island", "falloff": true})").terrain->shaping.falloff->shape ==
+        Falloff::Shape::Round);
   CHECK_FALSE(preset(R"({"extends": "island", "falloff": false})").terrain->shaping.falloff);
   CHECK(warnings.empty());
   save("q.json", R"({"extends": "./p.json"})");
   checkRefused(R"({"extends": "q.json"})", {"q.json: extends", "cycle"});
   checkRefused(R"({"extends": "absent.json"})", {"p.json: extends", "absent.json"});
-  checkRefused(R"({"extends": "isle"})", {"island", "./isle"});
+  checkRefused(R"({"extends": "isle"})", {"island", "isle.json"});
   checkRefused(R"({"extends": "block"})", {"meshkiln cube"});
 }
 

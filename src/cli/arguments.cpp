@@ -1,0 +1,36 @@
+#include "cli/arguments.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/text.hpp"
+#include "height/noise.hpp"
+
+namespace meshkiln {
+
+std::optional<int> wholeNumber(std::string_view text, int least, int most) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool whole = error == std::errc() && end == text.data() + text.size();
+  return whole && number >= least && number <= most ? std::optional(number) : std::nullopt;
+}
+
+int threadsOf(const std::string& text) {
+  constexpr int kMostThreads = 1024;
+  if (text.empty()) return 0;
+  if (const auto threads = wholeNumber(text, 1, kMostThreads)) return *threads;
+  throw InputError("-j {}: write a number of threads from 1 to {}", text, kMostThreads);
+}
+
+InstructionSet instructionSetFor(const std::string& simd, const Warn& warn) {
+  if (simd.empty()) return usableInstructionSet();
+  const auto& names = kInstructionSetNames;
+  const auto* const found = std::find(names.begin(), names.end(), lowerCase(simd));
+  if (found == names.end()) throw InputError("--simd {}: choose {}", simd, listChoices(names));
+  const auto highest = static_cast<InstructionSet>(found - names.begin());
+  if (isOfThisArchitecture(highest)) return usableInstructionSet(highest);
+  warn(fmt::format("--simd {}: has no effect on this kind of processor", simd));
+  return usableInstructionSet();
+}
+
+}  // namespace meshkiln

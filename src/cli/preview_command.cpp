@@ -1,0 +1,44 @@
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "pipeline/picture.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// "800,600", "800x600", or one number for a square.
+void setSize(const std::string& text, PreviewOptions& options) {
+  const std::size_t mark = text.find_first_of(",xX");
+  const auto width = wholeNumber(text.substr(0, mark), kLeastPreviewSide, kMostPreviewSide);
+  const auto height = mark == std::string::npos
+                          ? width
+                          : wholeNumber(text.substr(mark + 1), kLeastPreviewSide, kMostPreviewSide);
+  if (!width || !height) {
+    throw InputError("--size {}: write WIDTH,HEIGHT in pixels, each from {} to {}", text, kLeastPreviewSide,
+                     kMostPreviewSide);
+  }
+  options.width = *width;
+  options.height = *height;
+}
+
+}  // namespace
+
+int previewCommand(const PreviewArguments& arguments) {
+  PictureRequest request{arguments.output, {.wireframe = arguments.wireframe}};
+  checkPictureName(request.path);
+  if (!arguments.size.empty()) setSize(arguments.size, request.options);
+  Workers workers(threadsOf(arguments.threads));
+  Subject subject = subjectAt(arguments.file);
+  if (const std::string up = lowerCase(arguments.up); !up.empty()) {
+    if (up != "y" && up != "z") throw InputError("--up {}: choose y or z", arguments.up);
+    subject.zUp = up == "z";
+  }
+  drawPicture(subject, request, workers, warningPrinter(arguments.quiet));
+  if (!arguments.quiet) {
+    printNote(fmt::format("{}: {} x {} pixels, of {}", arguments.output, request.options.width,
+                          request.options.height, counted(subject.files.size(), "file")));
+  }
+  return kStatusDone;
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,94 @@
+#include "manifest/read_manifest.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "base/descriptor.hpp"
+#include "base/error.hpp"
+
+namespace meshkiln {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+constexpr int kDeepest = 32;
+
+glm::dvec3 pointOf(const Json& list) {
+  return {list.at(0).get<double>(), list.at(1).get<double>(), list.at(2).get<double>()};
+}
+
+ManifestEntry entryOf(const Json& row) {
+  ManifestEntry entry{{row.at("path"), row.at("role"), row.at("bytes"), row.at("xxh128")}};
+  if (row.contains("chunk")) {
+    entry.chunk = {row.value("face", ""), {row["chunk"].at(0).get<int>(), row["chunk"].at(1).get<int>()}, {}};
+    if (row.contains("offset")) entry.chunk->offset = pointOf(row["offset"]);
+  }
+  if (row.contains("bounds")) {
+    entry.tally = {1, row.at("vertices"), row.at("triangles"), pointOf(row["bounds"].at(0)),
+                   pointOf(row["bounds"].at(1))};
+  }
+  entry.level = row.value("lod", 0);
+  return entry;
+}
+
+bool staysInside(const fs::path& name) {
+  return name.is_relative() && std::find(name.begin(), name.end(), "..") == name.end();
+}
+
+ManifestFacts parse(std::istream& text, const fs::path& path,
+                    const std::function<void(const ManifestEntry&)>& take) {
+  std::string section;
+  const Json rest = Json::parse(text, [&](int depth, Json::parse_event_t event, const Json& value) {
+    if (depth > kDeepest)
+      throw InputError("{}: nested too deep for a manifest; build the folder again", path.string());
+    if (depth == 1 && event == Json::parse_event_t::key) section = value;
+    if (depth == 1 && event == Json::parse_event_t::value && section == "version" &&
+        value != kManifestVersion) {
+      throw InputError("{}: version: not the format {} that this meshkiln reads; upgrade meshkiln",
+                       path.string(), kManifestVersion);
+    }
+    if (depth != 2 || event != Json::parse_event_t::object_end || section != "files") return true;
+    const ManifestEntry entry = entryOf(value);
+    if (!staysInside(entry.file.name)) {
+      throw InputError("{}: lists {}, which is outside its folder; build the folder again", path.string(),
+                       entry.file.name);
+    }
+    take(entry);
+    return false;
+  });
+  if (!rest.at("files").is_array() || !rest.contains("version")) {
+    throw InputError("{}: not a manifest; name a NAME.manifest.json that meshkiln wrote", path.string());
+  }
+  return {rest.at("preset").value(Json::json_pointer("/output/up"), "y") == "z"};
+}
+
+}  // namespace
+
+ManifestFacts readManifest(const fs::path& path, const std::function<void(const ManifestEntry&)>& take) {
+  std::ifstream text(path, std::ios::binary);
+  if (!text) throw InputError("{}: cannot read: {}; check the path", path.string(), systemMessage());
+  try {
+    return parse(text, path, take);
+  } catch (const Json::exception&) {
+    throw InputError("{}: damaged, or not a manifest; name a NAME.manifest.json that meshkiln wrote",
+                     path.string());
+  }
+}
+
+std::vector<fs::path> manifestsIn(const fs::path& folder) {
+  std::vector<fs::path> manifests;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    if (isManifestName(entry.path())) manifests.push_back(entry.path());
+  }
+  std::sort(manifests.begin(), manifests.end());
+  return manifests;
+}
+
+bool isManifestName(const fs::path& path) {
+  return path.native().ends_with(manifestName(""));
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "pipeline/job.hpp"
+
+namespace meshkiln {
+
+/// Takes note of each file of a run: for the summary, the report and a folder's manifest.
+class Ledger {
+ public:
+  /// For a folder, makes it and clears what a killed run left there.
+  explicit Ledger(const Job& job);
+
+  void add(const ManifestEntry& entry);
+
+  /// For a file that may lie anywhere. A manifest lists it only if it is inside the folder.
+  void addImage(const std::filesystem::path& path, WrittenFile file);
+
+  /// The files of level 0, for a preview; only kept if there will be one.
+  const std::vector<ManifestEntry>& meshes() const { return meshes_; }
+
+  /// Only for a folder. It stays staged until `finish`.
+  FileSet& manifestFile() { return *manifestFile_; }
+
+  /// Puts the manifest in place, and gives the report.
+  Summary finish();
+
+ private:
+  const Job& job_;
+  Summary summary_;
+  std::vector<ManifestEntry> meshes_;
+  std::optional<MadeFolders> folders_;
+  std::optional<FileSet> manifestFile_;
+  std::string report_;  // Where there is no manifest file to hold it.
+  std::optional<ManifestWriter> writer_;
+};
+
+}  // namespace meshkiln

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pipeline/ledger.hpp"
+
+namespace meshkiln {
+
+/// The files of a map: one, or for a splat map one for every four layers. Refuses an unknown extension.
+std::vector<std::filesystem::path> pathsOf(const MapRequest& map, const Terrain& terrain);
+
+/// Streams all the preset's maps in one pass over bands of rows.
+void writeMaps(const Job& job, Ledger& ledger);
+
+}  // namespace meshkiln

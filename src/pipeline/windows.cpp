@@ -1,0 +1,84 @@
+#include "pipeline/windows.hpp"
+
+#include <cmath>
+
+#include "heightmap/row_band.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// Fills windows with a terrain's heights: from noise anywhere, from a heightmap as its rows go by.
+class HeightFeed {
+ public:
+  explicit HeightFeed(const Job& job)
+      : terrain_(*job.preset.terrain), instructions_(job.options.instructions), slots_(job.workers.slots()) {
+    if (const Region whole = terrain_.lattice.whole(); terrain_.heightmap) {
+      band_.emplace(terrain_.heightmap->stream(whole.columns, whole.rows));
+    }
+  }
+
+  /// In order.
+  void prepare(const Region& region, std::size_t slot) {
+    // One sample past the edge, or neighbours would disagree on a normal.
+    slots_[slot].wanted = region.grown(1);
+    if (band_) slots_[slot].rows = band_->take(slots_[slot].wanted);
+  }
+
+  const HeightWindow& fill(std::size_t slot) {
+    auto& [wanted, rows, heights] = slots_[slot];
+    const Region known = overlap(wanted, terrain_.lattice.whole());
+    heights.moveTo(wanted, known);
+    if (band_) {
+      std::exchange(rows, {}).copyTo(known, heights);
+    } else {
+      sampleNoise(terrain_.noise, terrain_.lattice, known, instructions_, heights);
+    }
+    shapeHeights(terrain_.shaping, terrain_.lattice, known, heights);
+    if (terrain_.holeHeight) plugHoles(known, heights);
+    return heights;
+  }
+
+ private:
+  struct Slot {
+    Region wanted;
+    RowBand::Rows rows;
+    HeightWindow heights;
+  };
+
+  void plugHoles(const Region& known, HeightWindow& heights) const {
+    for (int row = known.row; row < known.row + known.rows; ++row) {
+      for (float& height : std::span(&heights.at(known.column, row), known.columns)) {
+        if (std::isnan(height)) height = *terrain_.holeHeight;
+      }
+    }
+  }
+
+  const Terrain& terrain_;
+  InstructionSet instructions_;
+  std::vector<Slot> slots_;
+  std::optional<RowBand> band_;
+};
+
+}  // namespace
+
+void runPass(const Job& job, const Pass& pass) {
+  std::optional<HeightFeed> feed;
+  if (job.preset.terrain) feed.emplace(job);
+  const auto prepare = [&](std::size_t index, std::size_t slot) {
+    if (feed) feed->prepare(pass.regionAt(index), slot);
+  };
+  const auto produce = [&](std::size_t index, std::size_t slot) {
+    pass.produce(index, slot, feed ? &feed->fill(slot) : nullptr);
+  };
+  const auto consume = [&](std::size_t index, std::size_t slot) {
+    pass.consume(index, slot);
+    if (job.options.progress) job.options.progress(index + 1, pass.count);
+  };
+  job.workers.inOrder(pass.count, {prepare, produce, consume});
+}
+
+std::function<Region(std::size_t)> chunkRegions(const Job& job) {
+  return [&job](std::size_t index) { return job.plan.at(index).patches.front().region; };
+}
+
+}  // namespace meshkiln
