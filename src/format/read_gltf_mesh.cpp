@@ -6,6 +6,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 #include <set>
+#include <tuple>
 
 #include "format/read_gltf_accessors.hpp"
 #include "format/read_parts.hpp"
@@ -54,7 +55,9 @@ struct VertexKey {
   Topology topology = Topology::Triangles;
   int positions = -1, normals = -1, uvs = -1, colors = -1;
   int uvTransform = -1;  // The material that has one.
-  auto operator<=>(const VertexKey&) const = default;
+
+  auto tied() const { return std::tie(topology, positions, normals, uvs, colors, uvTransform); }
+  bool operator<(const VertexKey& other) const { return tied() < other.tied(); }
 };
 
 struct VertexRange {
