@@ -36,7 +36,7 @@ class GdalFile {
   static void hear(void* context, gdal::News news, const char* text) {
     GdalFile& self = *static_cast<GdalFile*>(context);
     if (news == gdal::News::File) self.files_.insert(text);
-    if (news == gdal::News::Warning) self.warnings_.push_back(self.tidied(text));
+    if (news == gdal::News::Warning && self.warningsLeft_ > 0) self.warnings_.push_back(self.tidied(text));
     if (news == gdal::News::Failure) self.failure_ = self.tidied(text);
   }
 
@@ -51,6 +51,7 @@ class GdalFile {
   void settle(bool succeeded) {
     if (!succeeded) throw InputError("{}: {}", name_, failure_);
     for (const std::string& warning : warnings_) warn_(fmt::format("{}: {}", name_, warning));
+    warningsLeft_ -= std::ssize(warnings_);
     warnings_.clear();
   }
 
@@ -59,6 +60,7 @@ class GdalFile {
   std::filesystem::path path_;  // Absolute, so that it cannot be taken for a connection string.
   Warn warn_;
   std::vector<std::string> warnings_;
+  std::ptrdiff_t warningsLeft_ = 8;  // Some files draw a complaint for every block.
   std::string failure_;
   std::set<std::filesystem::path> files_;
   gdal::Listener listener_{this, hear};

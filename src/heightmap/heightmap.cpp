@@ -17,14 +17,13 @@ using Kind = HeightSource::Kind;
 
 /// A file is opened several times, by several threads, and complains of the same things each time.
 Warn onceEach(Warn warn) {
-  constexpr std::size_t kMostWarnings = 32;
   struct Heard {
     std::mutex mutex;
     std::set<std::string> messages;
   };
   return [warn = std::move(warn), heard = std::make_shared<Heard>()](const std::string& message) {
     const std::lock_guard lock(heard->mutex);
-    if (heard->messages.size() < kMostWarnings && heard->messages.insert(message).second) warn(message);
+    if (heard->messages.insert(message).second) warn(message);
   };
 }
 
