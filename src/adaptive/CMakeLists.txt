@@ -1,0 +1,1 @@
+meshkiln_module(adaptive PUBLIC meshkiln_mesh)

@@ -1,0 +1,1 @@
+meshkiln_tests(adaptive meshkiln_adaptive)
