@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <glm/vec2.hpp>
 
 #include "mesh/lattice.hpp"
 
@@ -58,15 +59,13 @@ class Metric {
     return area * std::abs(area) * sliverScale_ >= std::max(ab * bc, std::max(bc * ca, ca * ab));
   }
 
-  /// The sample nearest to the centre of the circle through three points, within 0..`last`.
-  Point circumcenter(Point a, Point b, Point c, Point last) const {
+  /// The centre of the circle through a triangle's corners, in columns and rows.
+  glm::dvec2 circumcenter(Point a, Point b, Point c) const {
     const Point u = b - a, v = c - a;
     const auto uu = static_cast<double>(squaredLength(u)), vv = static_cast<double>(squaredLength(v));
     const double scale = 2 * static_cast<double>(cross(u, v));
-    const double x = a.x + (vv * u.y - uu * v.y) / (scale * static_cast<double>(xWeight_));
-    const double y = a.y + (uu * v.x - vv * u.x) / (scale * static_cast<double>(yWeight_));
-    return {static_cast<int>(std::clamp<double>(x + 0.5, 0, last.x)),
-            static_cast<int>(std::clamp<double>(y + 0.5, 0, last.y))};
+    return {a.x + (vv * u.y - uu * v.y) / (scale * static_cast<double>(xWeight_)),
+            a.y + (uu * v.x - vv * u.x) / (scale * static_cast<double>(yWeight_))};
   }
 
  private:

@@ -123,18 +123,25 @@ class Refiner {
     return true;
   }
 
-  /// Inserts the centre of a sliver's circle (Ruppert, 1995). It must be twice as far from other vertices
-  /// as the sliver is narrow, so that the slivers which it leaves are wider, and mending comes to an end.
+  /// Inserts the centre of a sliver's circle (Ruppert, 1995), or a point on the way there. It must be twice
+  /// as far from other vertices as the sliver is narrow, so that any slivers it leaves are wider, and mending
+  /// ends.
   void mendSliver(std::uint32_t face) {
-    constexpr std::uint32_t kLongestWalk = 4096;
+    constexpr std::uint32_t kLongestWalk = 1024;
     const Point a = network_.corner(face, 0), b = network_.corner(face, 1), c = network_.corner(face, 2);
     if (metric_.isWellShaped(a, b, c)) return;
-    const Point last = gauge_.last(), center = metric_.circumcenter(a, b, c, last);
-    if (center.x == 0 || center.y == 0 || center.x == last.x || center.y == last.y) return;
-    const std::uint32_t holder = network_.locate(face, center, kLongestWalk);
     const std::int64_t narrowest =
         std::min({metric_.squaredLength(b - a), metric_.squaredLength(c - b), metric_.squaredLength(a - c)});
-    if (holder != kNone && hasRoom(holder, center, 4 * narrowest)) insert(holder, center);
+    const glm::dvec2 centroid = glm::dvec2(a.x + b.x + c.x, a.y + b.y + c.y) / 3.0;
+    glm::dvec2 way = metric_.circumcenter(a, b, c) - centroid;
+    for (int tries = 0; tries < 3 && std::abs(way.x) + std::abs(way.y) > 0.5; way /= 2.0) {
+      const glm::dvec2 at = centroid + way + 0.5;
+      if (at.x < 1 || at.y < 1 || at.x >= gauge_.last().x || at.y >= gauge_.last().y) continue;
+      const Point point{static_cast<int>(at.x), static_cast<int>(at.y)};
+      const std::uint32_t holder = network_.locate(face, point, kLongestWalk);
+      if (holder != kNone && hasRoom(holder, point, 4 * narrowest)) return insert(holder, point);
+      ++tries;
+    }
   }
 
   Network& network_;
