@@ -8,11 +8,15 @@
 namespace meshkiln::adaptive {
 namespace {
 
-// Faces cannot split a border, so one that used the whole error would leave them no room but for slivers.
-constexpr double kShareOfError = 0.6;
-// For the same reason a step is at most about this many times as long as the next: detail lies near short
-// ones.
+// Faces cannot split a border, so a long step with detail beside it leaves slivers. Detail lies near short
+// steps, so a step is at most about this many times as long as the next.
 constexpr std::size_t kGrowth = 3;
+
+/// For the same reason a border uses only part of the error, and less where oblong cells bring the next
+/// samples closer to it.
+double shareOfError(const Axis& along, const Axis& across) {
+  return 0.6 * std::sqrt(std::clamp(across.spacing / along.spacing, 0.25, 1.0));
+}
 
 struct Sample {
   Point point;
@@ -93,19 +97,22 @@ void simplifySide(std::span<const Sample> line, const Footprint& footprint, Bord
 Border simplifyBorder(const HeightWindow& heights, const Lattice& lattice, const Region& region,
                       const Footprint& footprint, const Tolerance& tolerance) {
   const std::int64_t finerUntil = sweepLimit(tolerance, lattice);
-  const auto sampleAt = [&](Point p) -> Sample {
+  const auto sampleAt = [&](Point p, double share) -> Sample {
     const int column = region.column + p.x, row = region.row + p.y;
     const double error =
         sweepOf(column, row) < finerUntil ? tolerance.finer.borderError : tolerance.borderError;
     const bool free = footprint.touches(p) && !footprint.onRim(p);
-    return {p, heights.at(column, row), free ? kShareOfError * error : -1};
+    return {p, heights.at(column, row), free ? share * error : -1};
   };
   Border border;
   std::vector<Sample> line;
   // Each side runs east or south, whichever chunk it is seen from.
   const auto addSide = [&](Point first, Point step, int count) {
+    const double share =
+        step.x == 1 ? shareOfError(lattice.x, lattice.z) : shareOfError(lattice.z, lattice.x);
     line.clear();
-    for (int i = 0; i < count; ++i) line.push_back(sampleAt({first.x + i * step.x, first.y + i * step.y}));
+    for (int i = 0; i < count; ++i)
+      line.push_back(sampleAt({first.x + i * step.x, first.y + i * step.y}, share));
     simplifySide(line, footprint, border);
   };
   for (const int y : {0, region.rows - 1}) addSide({0, y}, {1, 0}, region.columns);

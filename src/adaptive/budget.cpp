@@ -10,10 +10,9 @@
 namespace meshkiln {
 namespace {
 
-constexpr double kAim =
-    0.96;  // Of the budget. Above the middle of 90 to 100%, since more triangles are better.
+constexpr double kAim = 0.96;        // Of the budget, of which 90 to 100% will do.
 constexpr double kUsualPower = 1.5;  // On natural terrain, triangles go about as error ^ -1.5.
-constexpr int kMostPasses = 10;      // For each knob that has a fallback.
+constexpr int kMostPasses = 10;      // In one stage of the search.
 
 /// The natural logarithm, to about six digits.
 double roughLog(double value) {
@@ -43,6 +42,18 @@ struct Bracket {
     streak = isOver ? std::max(streak, 0) + 1 : std::min(streak, 0) - 1;
   }
 
+  double linearGuess(double aim) const {
+    return under.knob +
+           step((aim - under.triangles) / (over.triangles - under.triangles)) * (over.knob - under.knob);
+  }
+
+  /// Takes the count for a power of the error; or, down to an error of 0, its inverse for a line.
+  double errorGuess(double aim) const {
+    const double wanted = aim / under.triangles, spanned = over.triangles / under.triangles;
+    if (over.knob == 0) return under.knob * (1 - step((1 - 1 / wanted) / (1 - 1 / spanned)));
+    return under.knob * power(over.knob / under.knob, step(roughLog(wanted) / roughLog(spanned)));
+  }
+
   /// How far to go from `under` to `over`, 0..1: as interpolated, unless that keeps missing, as at a jump.
   double step(double interpolated) const {
     return std::abs(streak) >= 2 ? 0.5 : std::clamp(interpolated, 0.02, 0.98);
@@ -68,8 +79,8 @@ class Search {
     if (std::optional<Bracket> errors = bracketError()) {
       narrowError(*errors);
       blendErrors(*errors);
+      addSpareVertices();
     }
-    addSpareVertices();
     return best_;
   }
 
@@ -86,7 +97,7 @@ class Search {
 
   Probe measureError(double error) { return measure(error, {error, error}); }
 
-  /// Lowers the error until the count is over the budget. None if the search ends before that.
+  /// Lowers the error until the count is over the budget. None if the search is done before that.
   std::optional<Bracket> bracketError() {
     const auto least = static_cast<double>(best_.totals.triangles);
     // About here the coarsest mesh starts to gain vertices.
@@ -108,36 +119,20 @@ class Search {
 
   /// Stops at a jump: errors so close that no natural terrain would skip the wanted counts between them.
   void narrowError(Bracket& errors) {
-    const auto &under = errors.under, &over = errors.over;
-    for (int pass = 0; pass < kMostPasses && !done() && under.knob > 1.04 * over.knob; ++pass) {
-      // Near an error of 0, one over the count is about linear in the error.
-      const double error =
-          over.knob == 0
-              ? under.knob *
-                    (1 - errors.step((1 - under.triangles / aim_) / (1 - under.triangles / over.triangles)))
-              : under.knob *
-                    power(over.knob / under.knob, errors.step(roughLog(aim_ / under.triangles) /
-                                                              roughLog(over.triangles / under.triangles)));
-      const Probe probe = measureError(error);
+    for (int pass = 0; pass < kMostPasses && !done() && errors.under.knob > 1.04 * errors.over.knob; ++pass) {
+      const Probe probe = measureError(errors.errorGuess(aim_));
       errors.narrow(probe, isOver(probe));
     }
   }
 
-  double linearGuess(const Bracket& bracket) const {
-    const auto &under = bracket.under, &over = bracket.over;
-    const double step = bracket.step((aim_ - under.triangles) / (over.triangles - under.triangles));
-    return under.knob + step * (over.knob - under.knob);
-  }
-
   void blendErrors(const Bracket& errors) {
+    constexpr std::uint64_t kFewTriangles = 32;
     const double coarse = errors.under.knob, fine = errors.over.knob;
     Bracket shares{{0, errors.under.triangles}, {1, errors.over.triangles}};
-    // A few vertices are found sooner as spare ones.
-    const auto passes = [&] {
-      return budget_ - best_.totals.triangles < 32 ? kMostPasses / 2 : 2 * kMostPasses;
-    };
-    for (int pass = 0; pass < passes() && !done(); ++pass) {
-      const double share = linearGuess(shares);
+    for (int pass = 0; pass < 2 * kMostPasses && !done(); ++pass) {
+      // A blend keeps the error and reaches the borders, but a last few vertices are found sooner as spares.
+      if (pass >= kMostPasses / 2 && budget_ - best_.totals.triangles < kFewTriangles) break;
+      const double share = shares.linearGuess(aim_);
       const Probe probe = measure(share, {coarse, coarse, {share, fine, fine}});
       shares.narrow(probe, isOver(probe));
     }
@@ -155,13 +150,12 @@ class Search {
     double spare = std::max(1.0, (aim_ - start) / 2);
     while (!done() && !isOver(spares.over) && spares.under.knob < cells_) {
       const Probe probe = measureSpare(spare);
+      const bool grew = probe.triangles > spares.under.triangles;
       (isOver(probe) ? spares.over : spares.under) = probe;
-      spare = probe.knob *
-                  (probe.triangles > start ? std::max(1.1, (aim_ - start) / (probe.triangles - start)) : 16) +
-              1;
+      spare = 1 + probe.knob * (grew ? std::max(1.1, (aim_ - start) / (probe.triangles - start)) : 16);
     }
     while (!done() && spares.over.knob > spares.under.knob + 1) {
-      const Probe probe = measureSpare(std::max(linearGuess(spares), spares.under.knob + 1));
+      const Probe probe = measureSpare(std::max(spares.linearGuess(aim_), spares.under.knob + 1));
       spares.narrow(probe, isOver(probe));
     }
   }

@@ -22,9 +22,8 @@ struct BudgetFit {
   Totals totals;  // At that tolerance.
 };
 
-/// Finds a tolerance that uses 90 to 100% of `maxTriangles`, or less for an exact mesh. Where no mesh has
-/// such a count (a budget of 5 on level borders), it is the largest found below. The same totals give the
-/// same search.
+/// Finds a tolerance that uses 90 to 100% of `maxTriangles`, or less for an exact mesh. A budget of a few
+/// dozen can fall short, and gets the largest count found below it. The same totals give the same search.
 BudgetFit fitBudget(std::uint64_t maxTriangles, const Lattice& lattice, const CountTriangles& count);
 
 }  // namespace meshkiln

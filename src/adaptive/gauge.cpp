@@ -131,17 +131,17 @@ Gauge::Farthest Gauge::scanLines(Vertex a, Vertex b, Vertex c, int step) const {
   const double base = a.height, riseB = b.height - base, riseC = c.height - base;
   const auto area = static_cast<double>(cross(u, v));
   const double bStep = -1.0 * v.y * step, cStep = 1.0 * u.y * step;
+  const int lastRow = std::min(box.first.y + box.size.y, last.y - 1);
   Farthest best;
-  for (int y = std::max(1, box.first.y + step / 2); y <= std::min(box.first.y + box.size.y, last.y - 1);
-       y += step) {
+  for (int y = std::max(1, box.first.y + step / 2); y <= lastRow; y += step) {
     Span span{1, last.x - 1};
     span.clip(a, b, y);
     span.clip(b, c, y);
     span.clip(c, a, y);
     if (span.first > span.last) continue;
     int x = static_cast<int>(span.first + (step > 1 ? (span.last - span.first) % step / 2 : 0));
-    auto ofB = static_cast<double>(cross(Point{x, y} - a, v)),
-         ofC = static_cast<double>(cross(u, Point{x, y} - a));
+    auto ofB = static_cast<double>(cross(Point{x, y} - a, v));
+    auto ofC = static_cast<double>(cross(u, Point{x, y} - a));
     for (; x <= span.last; x += step, ofB += bStep, ofC += cStep) {
       const double error =
           std::abs((heights_[y * across + x * along] - base) * area - (ofB * riseB + ofC * riseC));

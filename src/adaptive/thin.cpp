@@ -47,7 +47,9 @@ class Gap {
     if (!gather(network_.vertices[vertex].edge) || !findFilling(network_.vertices[vertex])) return false;
     network_.vertices[vertex].edge = kNone;
     used_ = 0;
-    build(middle_[0], middle_[1], middle_[2], middleError_, true);
+    const auto [i, j, k] = middle_;
+    const Edge chord = build(i, j, k, middleError_);
+    network_.join(chord, buildBeyond(k, i));
     for (; used_ < sides_; ++used_) network_.faces[faces_[used_]] = {};
     return true;
   }
@@ -109,10 +111,10 @@ class Gap {
     std::size_t count = 0;
     for (const Triple& triple : std::span(kTriples).first(triplesAmong(sides_))) {
       const auto [i, j, k] = triple;
-      const double ofI = y[j] * x[k] - x[j] * y[k], ofJ = y[k] * x[i] - x[k] * y[i],
-                   ofK = y[i] * x[j] - x[i] * y[j];
+      const auto weight = [&](int from, int to) { return y[from] * x[to] - x[from] * y[to]; };
+      const double ofI = weight(j, k), ofJ = weight(k, i), ofK = weight(i, j);
       const double error = std::abs(ofI * rise[i] + ofJ * rise[j] + ofK * rise[k]), area = ofI + ofJ + ofK;
-      middles_[count] = triple;
+      middles_[count] = triple;  // Kept by counting it, since a branch here is hard to predict.
       count += std::min(std::min(gauge_.maxError() * area - error, ofI), std::min(ofJ, ofK)) >= 0 ? 1 : 0;
     }
     return std::span(middles_).first(count);
@@ -131,10 +133,11 @@ class Gap {
   /// Builds the part beyond a chord, and returns its edge along that chord.
   Edge buildBeyond(int from, int to) {
     if (after(from) == to) return outside_[from];
-    return build(from, fillings_[from][to].apex, to, fillings_[from][to].error, false);
+    return build(from, fillings_[from][to].apex, to, fillings_[from][to].error);
   }
 
-  Edge build(int i, int j, int k, float error, bool isMiddle) {
+  /// Builds a triangle and what lies beyond its first two sides, and returns its third.
+  Edge build(int i, int j, int k, float error) {
     const std::uint32_t face = faces_[used_++];
     network_.setCorners(face, ids_[i], ids_[j], ids_[k]);
     network_.faces[face].error = error;
@@ -143,7 +146,6 @@ class Gap {
     }
     network_.join(edgeOf(face, 0), buildBeyond(i, j));
     network_.join(edgeOf(face, 1), buildBeyond(j, k));
-    if (isMiddle) network_.join(edgeOf(face, 2), buildBeyond(k, i));
     return edgeOf(face, 2);
   }
 
@@ -168,8 +170,9 @@ class Gap {
 void linkVertices(Network& network) {
   for (std::uint32_t face = 0; face < network.faceCount(); ++face) {
     if (network.faces[face].removed()) continue;
-    for (Edge edge = edgeOf(face); edge < edgeOf(face, 3); ++edge)
+    for (Edge edge = edgeOf(face); edge < edgeOf(face, 3); ++edge) {
       network.vertices[network.origin(edge)].edge = edge;
+    }
   }
 }
 

@@ -12,7 +12,7 @@ inline constexpr double kEveryBorderSample = -1;
 /// How closely a mesh follows its samples. Every chunk of a level gets the same one.
 struct Tolerance {
   double maxError = 0;     // World units, from 0 to infinity.
-  double borderError = 0;  // Level 0's `maxError`, so at most this level's; or `kEveryBorderSample`.
+  double borderError = 0;  // Level 0's `maxError`, or `kEveryBorderSample`. Above `maxError`, it wins.
 
   // The rest is for a budget, to reach the counts that no single error gives.
 
