@@ -18,16 +18,26 @@ struct Content {
   bool normals = false;
   bool uvs = false;
   bool colors = false;
+  bool compressed = false;
 };
 
 /// One row of the table of formats: all that the rest of the program knows about a format.
 struct Format {
   std::string_view extension;  // Without the dot; also the value of `output.format`.
   bool holdsQuads = false;
+  bool holdsLines = false;
+  bool holdsPoints = false;
+  bool holdsNormals = false;  // On vertices, like the next two.
+  bool holdsUvs = false;
+  bool holdsColors = false;
+  bool holdsMaterials = false;
+  bool holdsLevels = false;         // Levels of detail and colliders go inside the one file.
   bool holdsOffsets = false;        // A mesh can be placed by a translation.
   bool printsDecimals = false;      // `output.precision` applies.
   bool embedsMaterials = false;     // Materials need no second file, so a stream has them.
   bool embedsTextures = false;      // Images go inside the file, so a folder's files cannot share one.
+  bool compressible = false;        // `WriterContext::compress` applies.
+  bool zUpByDefault = false;        // Its usual readers take Z as up.
   std::uint64_t mostBytes = 0;      // The format's own limit on a file; 0 for none.
   std::uint64_t memoryPerMesh = 0;  // Bytes that the writer keeps for each mesh, at least.
   /// The files cannot be smaller than this.

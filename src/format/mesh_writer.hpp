@@ -11,7 +11,7 @@ namespace meshkiln {
 
 /// What one file will hold, as far as that is known before any mesh is made.
 struct FileOutline {
-  std::uint64_t meshes = 1;      // At most.
+  std::uint64_t meshes = 1;      // At most; every level and collider counts.
   std::size_t submeshes = 1;     // At most, in one mesh.
   std::size_t longestName = 0;   // Bytes, at most, in the name of a mesh, material or texture.
   std::size_t materials = 1;     // At most, apart from those that belong to one mesh.
@@ -28,6 +28,7 @@ struct WriterContext {
   /// If not empty, a texture that repeats is only referred to, as `textureFileName(prefix, texture)`:
   /// the caller writes it once for the whole folder. No effect where textures are embedded.
   std::string sharedTexturePrefix{};
+  bool compress = false;  // No effect unless the format is `compressible`.
 };
 
 /// Streams meshes into a file set, holding none of them. The caller commits the set after `finish`.
@@ -35,8 +36,9 @@ class MeshWriter {
  public:
   virtual ~MeshWriter() = default;
   /// `mesh` has at least one element; `bounds` are those of its positions, without its offset.
-  /// Its numbers are finite and each submesh has a material. Materials and textures are told apart by
-  /// name. A material that is first met on a mesh without UVs loses its texture.
+  /// Its numbers are finite and each submesh, except a collider's, has a material. Materials and textures
+  /// are told apart by name. A material that is first met on a mesh without UVs loses its texture.
+  /// Attributes that the format does not hold are left out.
   virtual void add(const Mesh& mesh, const Bounds& bounds) = 0;
   /// Throws an InputError if no mesh was added.
   virtual void finish() = 0;

@@ -37,7 +37,7 @@ constexpr bool hasFaces(Topology topology) {
 
 /// A run of a mesh's indices that has one material. Never empty.
 struct Submesh {
-  SharedMaterial material;
+  SharedMaterial material;  // Null only in a collider.
   std::size_t first = 0;
   std::size_t count = 0;
 };
@@ -52,6 +52,12 @@ struct IndexPattern {
   auto operator<=>(const IndexPattern&) const = default;
 };
 
+/// How a collider's surface answers a touch.
+struct Contact {
+  double friction = 0;
+  double restitution = 0;
+};
+
 /// One glTF node or OBJ object. Each attribute is empty or has one value for every position.
 struct Mesh {
   std::string name;
@@ -64,6 +70,9 @@ struct Mesh {
   std::vector<std::uint32_t> indices;
   std::vector<Submesh> submeshes;
   std::optional<IndexPattern> pattern;
+  int level = 0;          // Of detail; 0 is the finest. Others go only to a format that `holdsLevels`.
+  int coarserLevels = 0;  // On level 0: levels 1 to this number follow at once.
+  std::optional<Contact> collider;  // Set on a bare mesh: one submesh, without a material.
 
   /// Faces, lines or points.
   std::size_t elements() const { return indices.size() / cornersOf(topology); }
