@@ -4,11 +4,11 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "format/glb_writer.hpp"
-#include "format/gltf_buffer.hpp"
-#include "format/gltf_document.hpp"
-#include "format/gltf_writer.hpp"
-#include "format/obj_writer.hpp"
+#include "format/gltf/glb_writer.hpp"
+#include "format/gltf/gltf_buffer.hpp"
+#include "format/gltf/gltf_document.hpp"
+#include "format/gltf/gltf_writer.hpp"
+#include "format/obj/obj_writer.hpp"
 
 namespace meshkiln {
 namespace {

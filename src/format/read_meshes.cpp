@@ -5,8 +5,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "format/gltf_reader.hpp"
-#include "format/obj_reader.hpp"
+#include "format/gltf/gltf_reader.hpp"
+#include "format/obj/obj_reader.hpp"
 
 namespace meshkiln {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
-#include "format/base64_writer.hpp"
-#include "format/glb_json_bound.hpp"
+#include "format/gltf/base64_writer.hpp"
+#include "format/gltf/glb_json_bound.hpp"
 #include "format/texture_files.hpp"
 #include "writer_fixtures.hpp"
 

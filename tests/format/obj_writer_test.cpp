@@ -7,8 +7,8 @@
 #include "base/error.hpp"
 #include "base/portable_math.hpp"
 #include "base/text.hpp"
-#include "format/decimal.hpp"
-#include "format/obj_lines.hpp"
+#include "format/obj/decimal.hpp"
+#include "format/obj/obj_lines.hpp"
 #include "format/safe_names.hpp"
 #include "writer_fixtures.hpp"
 

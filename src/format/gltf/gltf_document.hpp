@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "format/gltf_buffer.hpp"
+#include "format/gltf/gltf_buffer.hpp"
 
 namespace meshkiln {
 

@@ -1,12 +1,12 @@
-#include "format/glb_writer.hpp"
+#include "format/gltf/glb_writer.hpp"
 
 #include <array>
 #include <stdexcept>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
-#include "format/glb_json_bound.hpp"
-#include "format/gltf_document.hpp"
+#include "format/gltf/glb_json_bound.hpp"
+#include "format/gltf/gltf_document.hpp"
 
 // "glTF" 2 length | length "JSON" text and spaces | length "BIN\0" buffer
 // '--------------------------- the head ------------------------'

@@ -1,9 +1,9 @@
-#include "format/gltf_reader.hpp"
+#include "format/gltf/gltf_reader.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "format/read_gltf_mesh.hpp"
+#include "format/gltf/read_gltf_mesh.hpp"
 
 namespace meshkiln {
 namespace {

@@ -1,4 +1,4 @@
-#include "format/gltf_buffer.hpp"
+#include "format/gltf/gltf_buffer.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,8 +1,8 @@
-#include "format/mtl_writer.hpp"
+#include "format/obj/mtl_writer.hpp"
 
 #include <fmt/core.h>
 
-#include "format/decimal.hpp"
+#include "format/obj/decimal.hpp"
 #include "format/safe_names.hpp"
 
 namespace meshkiln {

@@ -1,4 +1,4 @@
-#include "format/obj_lines.hpp"
+#include "format/obj/obj_lines.hpp"
 
 #include <algorithm>
 #include <span>

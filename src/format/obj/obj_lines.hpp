@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "format/decimal.hpp"
+#include "format/obj/decimal.hpp"
 #include "mesh/mesh.hpp"
 
 namespace meshkiln {

@@ -1,4 +1,4 @@
-#include "format/obj_reader.hpp"
+#include "format/obj/obj_reader.hpp"
 
 #include <tiny_obj_loader.h>
 
@@ -8,8 +8,8 @@
 #include <sstream>
 
 #include "base/portable_math.hpp"
-#include "format/mtl_reader.hpp"
-#include "format/obj_check.hpp"
+#include "format/obj/mtl_reader.hpp"
+#include "format/obj/obj_check.hpp"
 #include "format/read_parts.hpp"
 #include "format/read_polygon.hpp"
 

@@ -1,4 +1,4 @@
-#include "format/read_gltf_accessors.hpp"
+#include "format/gltf/read_gltf_accessors.hpp"
 
 #include <algorithm>
 #include <cstring>

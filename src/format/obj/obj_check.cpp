@@ -1,4 +1,4 @@
-#include "format/obj_check.hpp"
+#include "format/obj/obj_check.hpp"
 
 #include <algorithm>
 #include <array>

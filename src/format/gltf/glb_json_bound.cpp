@@ -1,4 +1,4 @@
-#include "format/glb_json_bound.hpp"
+#include "format/gltf/glb_json_bound.hpp"
 
 #include <string>
 

@@ -1,4 +1,4 @@
-#include "format/obj_writer.hpp"
+#include "format/obj/obj_writer.hpp"
 
 #include <fmt/core.h>
 
@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "format/mtl_writer.hpp"
-#include "format/obj_lines.hpp"
+#include "format/obj/mtl_writer.hpp"
+#include "format/obj/obj_lines.hpp"
 #include "format/safe_names.hpp"
 
 namespace meshkiln {

@@ -1,4 +1,4 @@
-#include "format/read_gltf_file.hpp"
+#include "format/gltf/read_gltf_file.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "format/read_gltf_materials.hpp"
+#include "format/gltf/read_gltf_materials.hpp"
 
 #include <algorithm>
 #include <cmath>

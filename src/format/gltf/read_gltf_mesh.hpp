@@ -2,7 +2,7 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "format/read_gltf_materials.hpp"
+#include "format/gltf/read_gltf_materials.hpp"
 #include "format/read_meshes.hpp"
 
 namespace meshkiln {

@@ -1,4 +1,4 @@
-#include "format/mtl_reader.hpp"
+#include "format/obj/mtl_reader.hpp"
 
 #include <tiny_obj_loader.h>
 

@@ -1,4 +1,4 @@
-#include "format/read_gltf_mesh.hpp"
+#include "format/gltf/read_gltf_mesh.hpp"
 
 #include <algorithm>
 #include <glm/common.hpp>
@@ -7,7 +7,7 @@
 #include <glm/matrix.hpp>
 #include <set>
 
-#include "format/read_gltf_accessors.hpp"
+#include "format/gltf/read_gltf_accessors.hpp"
 #include "format/read_parts.hpp"
 
 namespace meshkiln {

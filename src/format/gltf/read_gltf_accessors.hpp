@@ -5,7 +5,7 @@
 #include <glm/vec3.hpp>
 #include <vector>
 
-#include "format/read_gltf_file.hpp"
+#include "format/gltf/read_gltf_file.hpp"
 
 namespace meshkiln {
 

@@ -1,4 +1,4 @@
-#include "format/base64_writer.hpp"
+#include "format/gltf/base64_writer.hpp"
 
 #include <algorithm>
 #include <cstdint>

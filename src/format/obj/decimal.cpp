@@ -1,4 +1,4 @@
-#include "format/decimal.hpp"
+#include "format/obj/decimal.hpp"
 
 #include <charconv>
 #include <string_view>

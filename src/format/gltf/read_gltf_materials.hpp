@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "format/read_gltf_file.hpp"
+#include "format/gltf/read_gltf_file.hpp"
 #include "mesh/material.hpp"
 
 namespace meshkiln {

@@ -1,4 +1,4 @@
-#include "format/gltf_document.hpp"
+#include "format/gltf/gltf_document.hpp"
 
 #include <fmt/core.h>
 #include <tiny_gltf.h>

@@ -1,9 +1,9 @@
-#include "format/gltf_writer.hpp"
+#include "format/gltf/gltf_writer.hpp"
 
 #include <fmt/core.h>
 
-#include "format/base64_writer.hpp"
-#include "format/gltf_document.hpp"
+#include "format/gltf/base64_writer.hpp"
+#include "format/gltf/gltf_document.hpp"
 #include "format/safe_names.hpp"
 #include "format/texture_files.hpp"
 
