@@ -15,6 +15,13 @@ constexpr Fault kClash{"edge lies between triangles of opposite winding",
 constexpr Fault kInverted{"normal points against the winding around it",
                           "normals point against the winding around them"};
 
+/// What must outlive some meshes to tell whether they are watertight together.
+struct Shell {
+  bool hasMeshes = false;
+  bool hasFaces = false;
+  std::vector<OpenEdge> borders;
+};
+
 /// Gives the position too, since a file may number its polygons and vertices otherwise.
 std::string placeOf(const Mesh& mesh, std::string_view what, std::size_t number, std::size_t vertex) {
   const glm::vec3 at = mesh.positions[vertex];
@@ -42,21 +49,26 @@ Inspection inspect(const std::filesystem::path& path) {
   Inspection report;
   report.path = path.string();
   Faults faults;
-  std::vector<OpenEdge> borders;  // Only these need to outlive their mesh.
+  Shell visible;
+  Shell colliders;  // They lie on the visible meshes, and would close or open those.
   const auto measure = [&](const Mesh& mesh) {
     ++report.meshes;
     report.triangles += mesh.triangles();
     report.bounds = joined(report.bounds, boundsOf(mesh.positions));
+    Shell& shell = mesh.collider ? colliders : visible;
+    shell.hasMeshes = true;
     if (!hasFaces(mesh.topology)) return;
+    shell.hasFaces = true;
     const Surface surface = measureSurface(mesh);
     noteFaults(mesh, surface, faults);
-    borders.insert(borders.end(), surface.border.begin(), surface.border.end());
+    shell.borders.insert(shell.borders.end(), surface.border.begin(), surface.border.end());
   };
   readMeshes(path, {.mesh = measure,
                     .problem = [&](const std::string& line) { report.problems.push_back(line); },
                     .storedVertices = [&](std::uint64_t count) { report.vertices += count; }});
   for (std::string& line : faults.lines()) report.problems.push_back(std::move(line));
-  report.watertight = report.triangles > 0 && isClosed(std::move(borders));
+  Shell& judged = visible.hasMeshes ? visible : colliders;
+  report.watertight = judged.hasFaces && isClosed(std::move(judged.borders));
   return report;
 }
 

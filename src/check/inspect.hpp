@@ -17,7 +17,7 @@ struct Inspection {
   std::uint64_t triangles = 0;  // A polygon counts as its triangles; lines and points as none.
   Bounds bounds;                // In world space; empty if there is no mesh.
   /// There are triangles, and, with equal positions welded across the file, each edge is run as often
-  /// one way as the other. An open mesh is no problem.
+  /// one way as the other. Colliders count only if there is nothing else. An open mesh is no problem.
   bool watertight = false;
   std::vector<std::string> problems;  // One line for each kind, with a count and the first place.
 };

@@ -7,8 +7,14 @@
 #include "format/gltf/glb_writer.hpp"
 #include "format/gltf/gltf_buffer.hpp"
 #include "format/gltf/gltf_document.hpp"
+#include "format/gltf/gltf_reader.hpp"
 #include "format/gltf/gltf_writer.hpp"
+#include "format/obj/obj_reader.hpp"
 #include "format/obj/obj_writer.hpp"
+#include "format/ply/ply_reader.hpp"
+#include "format/ply/ply_writer.hpp"
+#include "format/stl/stl_reader.hpp"
+#include "format/stl/stl_writer.hpp"
 
 namespace meshkiln {
 namespace {
@@ -24,7 +30,8 @@ constexpr std::array kFormats{
            .holdsMaterials = true,
            .printsDecimals = true,
            .leastBytes = leastObjBytes,
-           .startWriter = startObjWriter},
+           .startWriter = startObjWriter,
+           .read = readObj},
     Format{.extension = "gltf",
            .holdsLines = true,
            .holdsPoints = true,
@@ -38,7 +45,8 @@ constexpr std::array kFormats{
            .compressible = true,
            .memoryPerMesh = kLeastJsonPerMesh,
            .leastBytes = leastBufferBytes,
-           .startWriter = startGltfWriter},
+           .startWriter = startGltfWriter,
+           .read = readGltf},
     Format{.extension = "glb",
            .holdsLines = true,
            .holdsPoints = true,
@@ -54,7 +62,24 @@ constexpr std::array kFormats{
            .mostBytes = kMostGlbBytes,
            .memoryPerMesh = kLeastJsonPerMesh,
            .leastBytes = leastBufferBytes,
-           .startWriter = startGlbWriter},
+           .startWriter = startGlbWriter,
+           .read = readGltf},
+    Format{.extension = "stl",
+           .zUpByDefault = true,
+           .mostBytes = kMostStlBytes,
+           .leastBytes = leastStlBytes,
+           .startWriter = startStlWriter,
+           .read = readStl},
+    Format{.extension = "ply",
+           .holdsQuads = true,
+           .holdsLines = true,
+           .holdsPoints = true,
+           .holdsNormals = true,
+           .holdsUvs = true,
+           .holdsColors = true,
+           .leastBytes = leastPlyBytes,
+           .startWriter = startPlyWriter,
+           .read = readPly},
 };
 
 }  // namespace

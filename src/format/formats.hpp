@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -8,6 +9,9 @@
 #include "format/mesh_writer.hpp"
 
 namespace meshkiln {
+
+class Faults;
+struct ReadSink;
 
 /// Lower bounds on what a file holds.
 struct Content {
@@ -43,6 +47,8 @@ struct Format {
   /// The files cannot be smaller than this.
   std::uint64_t (*leastBytes)(const Content&) = nullptr;
   std::unique_ptr<MeshWriter> (*startWriter)(const WriterContext&) = nullptr;
+  /// For `readMeshes`, which completes the sink and reports the faults.
+  void (*read)(const std::filesystem::path&, const ReadSink&, Faults&) = nullptr;
 };
 
 std::span<const Format> formats();

@@ -19,6 +19,7 @@ struct Fault {
 
 inline constexpr Fault kIndexOutOfRange{"face has an index out of range", "faces have an index out of range"};
 inline constexpr Fault kNotFinite{"value is not finite", "values are not finite"};
+inline constexpr Fault kTooFewCorners{"face has too few corners", "faces have too few corners"};
 
 /// Stops the reading of a file, or of one part of it. It ends as a problem, not as an error.
 class Unreadable : public std::runtime_error {

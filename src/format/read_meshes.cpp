@@ -1,43 +1,33 @@
 #include "format/read_meshes.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "format/gltf/gltf_reader.hpp"
-#include "format/obj/obj_reader.hpp"
+#include "format/formats.hpp"
+#include "format/read_faults.hpp"
 
 namespace meshkiln {
 namespace {
 
-struct Reader {
-  std::string_view extension;
-  void (*read)(const std::filesystem::path&, const ReadSink&, Faults&);
-};
-
-constexpr std::array kReaders{Reader{".obj", readObj}, Reader{".gltf", readGltf}, Reader{".glb", readGltf}};
-
-const Reader& readerOf(const std::filesystem::path& path) {
-  const std::string extension = lowerCase(path.extension().string());
-  std::vector<std::string_view> known;
-  for (const Reader& reader : kReaders) {
-    if (reader.extension == extension) return reader;
-    known.push_back(reader.extension);
-  }
+const Format& formatOf(const std::filesystem::path& path) {
+  const std::string extension = path.extension().string();
+  if (const Format* format = extension.empty() ? nullptr : findFormat(extension.substr(1))) return *format;
+  std::vector<std::string> endings;
+  for (const Format& format : formats()) endings.push_back(fmt::format(".{}", format.extension));
   throw InputError("{}: unknown kind of mesh file; name one that ends in {}", printable(path.string()),
-                   listChoices(known));
+                   listChoices(std::vector<std::string_view>(endings.begin(), endings.end())));
 }
 
 }  // namespace
 
 void readMeshes(const std::filesystem::path& path, const ReadSink& sink) {
-  const Reader& reader = readerOf(path);
+  const Format& format = formatOf(path);
   ReadSink complete = sink;
   if (!complete.storedVertices) complete.storedVertices = [](std::uint64_t) {};
   Faults faults;
   try {
-    reader.read(path, complete, faults);
+    format.read(path, complete, faults);
   } catch (const Unreadable& error) {
     faults.add(error.what());
   }

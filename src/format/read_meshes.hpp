@@ -12,7 +12,8 @@ namespace meshkiln {
 struct ReadSink {
   /// Takes triangles, lines or points in world space, never none. Every index is in range, every value
   /// is finite and every submesh has a material. A zero normal means that this vertex has none.
-  /// An OBJ texture whose file is missing has no bytes.
+  /// An OBJ texture whose file is missing has no bytes. A glTF node named "*-colonly" is marked as a
+  /// collider, and has a material like any other.
   std::function<void(const Mesh&)> mesh;
   /// Takes one line, without the file's name, for each kind of fault. Optional.
   std::function<void(const std::string&)> problem{};

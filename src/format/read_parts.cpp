@@ -3,14 +3,36 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/portable_math.hpp"
 #include "base/read_file.hpp"
 
 namespace meshkiln {
+namespace {
 
-ObjectMeshes::ObjectMeshes(const std::string& name) {
+/// Replaces the values that are not finite, and returns which they were.
+template <typename Value>
+std::vector<bool> mend(std::vector<Value>& values, Value replacement, std::string_view what,
+                       const NoteMended& note) {
+  std::vector<bool> replaced;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (isFinite(values[i])) continue;
+    note(what, i);
+    values[i] = replacement;
+    replaced.resize(values.size());
+    replaced[i] = true;
+  }
+  return replaced;
+}
+
+}  // namespace
+
+ObjectMeshes::ObjectMeshes(const std::string& name, const std::optional<Contact>& collider) {
   meshes_[1].topology = Topology::Lines;
   meshes_[2].topology = Topology::Points;
-  for (Mesh& mesh : meshes_) mesh.name = name;
+  for (Mesh& mesh : meshes_) {
+    mesh.name = name;
+    mesh.collider = collider;
+  }
 }
 
 Mesh& ObjectMeshes::of(Topology topology) {
@@ -32,6 +54,39 @@ void closeSubmesh(Mesh& mesh, const SharedMaterial& material) {
   } else if (count > 0) {
     mesh.submeshes.push_back({material, first, count});
   }
+}
+
+SharedMaterial plainMaterial(const std::string& name, bool underColors) {
+  return std::make_shared<const Material>(Material{.name = name, .color = glm::dvec3(underColors ? 1 : 0.8)});
+}
+
+void makeLinear(std::vector<glm::vec3>& colors) {
+  if (colors.empty()) return;
+  const bool bytes = std::ranges::any_of(colors, [](glm::vec3 c) { return std::max({c.r, c.g, c.b}) >= 2; });
+  const float largest = bytes ? 255.0F : 1.0F;
+  // The curve is slow, and most files use only the values that a byte can give.
+  std::array<float, 256> ofByte{};
+  for (std::size_t code = 0; code < ofByte.size(); ++code)
+    ofByte[code] = static_cast<float>(srgbToLinear(static_cast<float>(code) / 255));
+  for (glm::vec3& color : colors) {
+    for (int channel = 0; channel < 3; ++channel) {
+      const float srgb = std::clamp(color[channel] / largest, 0.0F, 1.0F);
+      const float code = std::floor(srgb * 255 + 0.5F);
+      color[channel] = code / 255 == srgb ? ofByte[static_cast<std::size_t>(code)]
+                                          : static_cast<float>(srgbToLinear(srgb));
+    }
+  }
+}
+
+std::vector<bool> mendVertices(Mesh& mesh, const NoteMended& note) {
+  // A lost position moves onto a sound one, so that it does not change the bounds.
+  const auto sound = std::ranges::find_if(mesh.positions, isFinite<3>);
+  std::vector<bool> lost =
+      mend(mesh.positions, sound == mesh.positions.end() ? glm::vec3(0) : *sound, "position", note);
+  mend(mesh.normals, glm::vec3(0), "normal", note);
+  mend(mesh.uvs, glm::vec2(0), "UV", note);
+  mend(mesh.colors, glm::vec3(1), "colour", note);
+  return lost;
 }
 
 std::optional<std::string> readCompanion(const std::filesystem::path& path) {

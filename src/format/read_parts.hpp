@@ -15,7 +15,7 @@ namespace meshkiln {
 /// One object of a file. It can mix triangles, lines and points, which a Mesh cannot.
 class ObjectMeshes {
  public:
-  explicit ObjectMeshes(const std::string& name);
+  explicit ObjectMeshes(const std::string& name, const std::optional<Contact>& collider = {});
   Mesh& of(Topology topology);
   /// Gives the sink those that are not empty.
   void handOver(const ReadSink& sink) const;
@@ -26,6 +26,17 @@ class ObjectMeshes {
 
 /// Gives `material` to the indices that belong to no submesh yet.
 void closeSubmesh(Mesh& mesh, const SharedMaterial& material);
+
+/// For a surface that the file gives no material: grey, or white where that would dim vertex colours.
+SharedMaterial plainMaterial(const std::string& name, bool underColors);
+
+/// Turns finite sRGB colours into linear light. They run from 0 to 1, or to 255 if any reaches 2.
+void makeLinear(std::vector<glm::vec3>& colors);
+
+using NoteMended = std::function<void(std::string_view attribute, std::size_t vertex)>;
+
+/// Replaces the values that are not finite. Returns which vertices lost their position; empty if none did.
+std::vector<bool> mendVertices(Mesh& mesh, const NoteMended& note);
 
 /// A file that a mesh file refers to. Nothing if it is unreadable, or a device or pipe that might never end.
 std::optional<std::string> readCompanion(const std::filesystem::path& path);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 // Lines, words and numbers of a text format. Inline, because they see every byte of a large file.
 
@@ -51,15 +52,42 @@ inline std::string_view takeWord(std::string_view& text) {
   return word;
 }
 
-/// Nothing unless the whole word is a number. One too large for a float is infinite.
-inline std::optional<float> numberOf(std::string_view word) {
+/// Nothing unless the whole word is a number. One that is too large is infinite.
+template <typename Number = float>
+std::optional<Number> numberOf(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   double number = 0;
   const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   if (error == std::errc::invalid_argument || stop != word.data() + word.size()) return std::nullopt;
   const bool huge = error == std::errc::result_out_of_range && word.find('-', 1) == std::string_view::npos;
-  if (huge) return std::numeric_limits<float>::infinity();
-  return static_cast<float>(number);
+  if (huge) return std::numeric_limits<Number>::infinity();
+  return static_cast<Number>(number);
 }
+
+/// The words of a text in which the end of a line is only another blank.
+class Words {
+ public:
+  explicit Words(std::string_view text, std::size_t linesBefore = 0)
+      : text_(text), lineNumber_(linesBefore) {}
+
+  /// Empty at the end.
+  std::string_view next() {
+    std::string_view word = takeWord(line_);
+    for (; word.empty() && !text_.empty(); word = takeWord(line_)) {
+      line_ = takeLine(text_);
+      ++lineNumber_;
+    }
+    return word;
+  }
+
+  std::string_view takeRestOfLine() { return trimmed(std::exchange(line_, {})); }
+  /// That of the last word, from 1.
+  std::size_t lineNumber() const { return lineNumber_; }
+
+ private:
+  std::string_view text_;
+  std::string_view line_;
+  std::size_t lineNumber_;
+};
 
 }  // namespace meshkiln

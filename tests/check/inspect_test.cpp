@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <random>
 
+#include "format/formats.hpp"
 #include "mesh/measure.hpp"
 #include "support/scratch.hpp"
 
@@ -84,6 +85,27 @@ Mesh roughChunk(std::uint32_t cells, std::uint32_t step, float height, std::mt19
   for (glm::vec3& normal : mesh.normals) normal = glm::normalize(normal);
   mesh.indices = gridIndices(side, 1, step);
   return mesh;
+}
+
+TEST_CASE_FIXTURE(Scratch, "colliders decide watertightness only when they are alone") {
+  const auto isWatertight = [](const std::vector<std::pair<std::string, int>>& namesAndFaces) {
+    FileSet files("a.glb", "mesh", false);
+    Workers workers(1);
+    const auto writer =
+        findFormat("glb")->startWriter({files, workers, {.meshes = 2, .longestName = 16}, "test"});
+    for (const auto& [name, faces] : namesAndFaces) {
+      Mesh mesh = cubeFaces(0, faces);
+      mesh.name = name;
+      mesh.submeshes = {{nullptr, 0, mesh.indices.size()}};
+      writer->add(mesh, boundsOf(mesh.positions));
+    }
+    writer->finish();
+    files.commit();
+    return inspect("a.glb").watertight;
+  };
+  CHECK(isWatertight({{"a", 6}, {"a-colonly", 5}}));
+  CHECK_FALSE(isWatertight({{"a", 5}, {"a-colonly", 6}}));
+  CHECK(isWatertight({{"a-colonly", 6}}));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a cube is counted, bounded and watertight") {

@@ -242,13 +242,35 @@ TEST_CASE_FIXTURE(Scratch, "a GLB's gap holds the longest names and numbers, and
       Mesh& mesh = meshes.emplace_back(stripOf(longName(i), 5));
       mesh.offset = glm::dvec3(-1.2345678901234567e-300);
       mesh.positions.assign(5, glm::vec3(-1.2345678e-30F));
+      mesh.collider = Contact{mesh.offset.x, mesh.offset.x};
+      mesh.level = i % 2;
+      mesh.coarserLevels = 1 - i % 2;
       mesh.submeshes = {{longMaterial(i), 0, 3}, {longMaterial(1000), 3, 3}, {longMaterial(1001), 6, 3}};
     }
     const FileOutline outline{meshes.size(), 3, kName, 2, true};
     const Parsed file = parseGlb(written("a.glb", meshes, {.outline = outline}));
     CHECK(file.at("nodes", count - 1)["name"] == longName(count - 1));
     CHECK(file.spaces < mostGlbJsonBytes(outline, "meshkiln test") / 6);
+    const Parsed small = parseGlb(written("a.glb", meshes, {.outline = outline, .compress = true}));
+    CHECK(small.spaces < mostGlbJsonBytes(outline, "meshkiln test", true) / 5);
   }
+}
+
+TEST_CASE_FIXTURE(Scratch, "coarser levels stay out of the scene, and a collider has extras for a material") {
+  std::vector meshes(4, stripOf("a", 3));
+  meshes[0].coarserLevels = 2;
+  meshes[1].level = 1;
+  meshes[2].level = 2;
+  meshes[3].collider = Contact{0.5, 0};
+  meshes[3].submeshes[0].material = nullptr;
+  const Parsed file = parseGlb(written("a.glb", meshes));
+  CHECK(file.at("scenes", 0)["nodes"] == json{0, 3});
+  CHECK(file.at("nodes", 0)["extensions"]["MSFT_lod"]["ids"] == json{1, 2});
+  CHECK(file.document["extensionsUsed"] == json{"MSFT_lod"});
+  CHECK(file.at("nodes", 3)["extras"] == json{{"friction", 0.5}, {"restitution", 0.0}});
+  CHECK_FALSE(file.primitive(3).contains("material"));
+  meshes.resize(2);
+  CHECK_THROWS_AS(written("a.glb", meshes), std::logic_error);
 }
 
 TEST_CASE_FIXTURE(Scratch, "a GLB that would pass 4 GiB is refused, and leaves nothing") {

@@ -227,6 +227,7 @@ TEST_CASE_FIXTURE(Scratch, "leastBytes is a lower bound even for the shortest nu
     for (const Topology topology :
          {Topology::Triangles, Topology::Quads, Topology::Lines, Topology::Points}) {
       if (topology == Topology::Quads && !format.holdsQuads) continue;
+      if (!hasFaces(topology) && !(format.holdsLines && format.holdsPoints)) continue;
       for (int kept = 0; kept < 8; ++kept) {
         Mesh mesh = stripOf("a", 2000, topology);
         mesh.positions = mesh.normals = mesh.colors = std::vector(2000, glm::vec3(0));

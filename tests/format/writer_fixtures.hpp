@@ -59,6 +59,7 @@ struct Options {
   std::string sharedTexturePrefix{};
   FileOutline outline{
       .meshes = 0, .submeshes = 2, .longestName = 16, .materials = 4};  // 0: as many as given.
+  bool compress = false;
 };
 
 inline std::vector<WrittenFile> writeAs(std::string_view format, const std::filesystem::path& path,
@@ -66,8 +67,9 @@ inline std::vector<WrittenFile> writeAs(std::string_view format, const std::file
   if (options.outline.meshes == 0) options.outline.meshes = meshes.size();
   FileSet files(path, "mesh", false);
   Workers workers(options.threads);
-  const auto writer = findFormat(format)->startWriter(
-      {files, workers, options.outline, "meshkiln test", options.precision, options.sharedTexturePrefix});
+  const auto writer =
+      findFormat(format)->startWriter({files, workers, options.outline, "meshkiln test", options.precision,
+                                       options.sharedTexturePrefix, options.compress});
   for (const Mesh& mesh : meshes) writer->add(mesh, boundsOf(mesh.positions));
   writer->finish();
   return files.commit();
@@ -81,9 +83,10 @@ inline std::string written(const std::filesystem::path& path, const std::vector<
 }
 
 /// What a stream receives. It is also left in the file "streamed".
-inline std::string streamed(std::string_view format, const std::vector<Mesh>& meshes) {
-  const Descriptor target(open("streamed", O_WRONLY | O_CREAT, 0600));
-  const auto files = writeAs(format, fmt::format("/dev/fd/{}", target.get()), meshes);
+inline std::string streamed(std::string_view format, const std::vector<Mesh>& meshes,
+                            const Options& options = {}) {
+  const Descriptor target(open("streamed", O_WRONLY | O_CREAT | O_TRUNC, 0600));
+  const auto files = writeAs(format, fmt::format("/dev/fd/{}", target.get()), meshes, options);
   CHECK(files.size() == 1);
   return load("streamed");
 }

@@ -6,6 +6,7 @@
 // with a mark for each value that varies:
 //   #  an index into a top-level array     $  a count of bytes or elements
 //   %  a double                            @  a name
+//   &  a count of bytes before compression
 
 namespace meshkiln {
 namespace {
@@ -15,10 +16,12 @@ constexpr std::string_view kFrame =
     R"("scenes":[{"nodes":[]}],"nodes":[],"meshes":[],"materials":[],"textures":[],"samplers":[)"
     R"({"magFilter":9729,"minFilter":9987,"wrapS":10497,"wrapT":10497},)"
     R"({"magFilter":9729,"minFilter":9987,"wrapS":33071,"wrapT":33071}],)"
-    R"("images":[],"accessors":[],"bufferViews":[]})";
+    R"("images":[],"accessors":[],"bufferViews":[],"extensionsUsed":["MSFT_lod"]})";
 
+// The first index stands in the scene or in the `ids` of a finer level.
 constexpr std::string_view kMesh =
-    R"(#,{"mesh":#,"name":"@","translation":[%,%,%]},{"name":"@","primitives":[]},)"
+    R"(#,{"extensions":{"MSFT_lod":{"ids":[]}},"extras":{"friction":%,"restitution":%},)"
+    R"("mesh":#,"name":"@","translation":[%,%,%]},{"name":"@","primitives":[]},)"
     R"({"bufferView":#,"componentType":5126,"count":$,"max":[%,%,%],"min":[%,%,%],"type":"VEC3"},)"
     R"({"bufferView":#,"componentType":5126,"count":$,"type":"VEC3"},)"
     R"({"bufferView":#,"componentType":5126,"count":$,"type":"VEC2"},)"
@@ -36,7 +39,19 @@ constexpr std::string_view kMaterial =
 
 constexpr std::string_view kView = R"({"buffer":0,"byteLength":$,"byteOffset":$,"target":34962},)";
 
+// What compression adds to the frame and to a mesh, and what it makes of a view.
+constexpr std::string_view kCompressedFrame =
+    R"(,{"byteLength":&,"extensions":{"EXT_meshopt_compression":{"fallback":true}}})"
+    R"("EXT_meshopt_compression","KHR_mesh_quantization",)"
+    R"("extensionsRequired":["EXT_meshopt_compression","KHR_mesh_quantization"],)";
+constexpr std::string_view kCompressedMesh = R"("normalized":true,"filter":"OCTAHEDRAL",)";
+constexpr std::string_view kCompressedView =
+    R"({"buffer":1,"byteLength":&,"byteOffset":&,"byteStride":12,"target":34962,)"
+    R"("extensions":{"EXT_meshopt_compression":)"
+    R"({"buffer":0,"byteLength":$,"byteOffset":$,"byteStride":12,"count":&,"mode":"ATTRIBUTES"}}},)";
+
 constexpr std::uint64_t kLongestCount = std::string_view("4294967295").size();
+constexpr std::uint64_t kLongestRawCount = kLongestCount + 2;  // Nothing shrinks a hundredfold.
 constexpr std::uint64_t kLongestDouble = std::string_view("-1.2345678901234567e-308").size();
 constexpr std::uint64_t kLongestEscape = std::string_view("\\u001f").size();
 
@@ -49,6 +64,9 @@ std::uint64_t longestText(std::string_view pattern, std::uint64_t indexBytes, st
         break;
       case '$':
         bytes += kLongestCount;
+        break;
+      case '&':
+        bytes += kLongestRawCount;
         break;
       case '%':
         bytes += kLongestDouble;
@@ -65,7 +83,7 @@ std::uint64_t longestText(std::string_view pattern, std::uint64_t indexBytes, st
 
 }  // namespace
 
-std::uint64_t mostGlbJsonBytes(const FileOutline& outline, std::string_view generator) {
+std::uint64_t mostGlbJsonBytes(const FileOutline& outline, std::string_view generator, bool compressed) {
   const std::uint64_t submeshes = outline.meshes * outline.submeshes;
   const std::uint64_t materials = outline.materials + (outline.materialPerMesh ? outline.meshes : 0);
   const std::uint64_t views = outline.meshes * kViewsInMesh + submeshes + materials;
@@ -73,8 +91,11 @@ std::uint64_t mostGlbJsonBytes(const FileOutline& outline, std::string_view gene
   const auto longest = [&](std::string_view pattern) {
     return longestText(pattern, indexBytes, outline.longestName * kLongestEscape);
   };
-  return longest(kFrame) + generator.size() * kLongestEscape + outline.meshes * longest(kMesh) +
-         submeshes * longest(kSubmesh) + materials * longest(kMaterial) + views * longest(kView);
+  const std::uint64_t ofCompression =
+      compressed ? longest(kCompressedFrame) + outline.meshes * longest(kCompressedMesh) : 0;
+  return longest(kFrame) + ofCompression + generator.size() * kLongestEscape +
+         outline.meshes * longest(kMesh) + submeshes * longest(kSubmesh) + materials * longest(kMaterial) +
+         views * longest(compressed ? kCompressedView : kView);
 }
 
 }  // namespace meshkiln

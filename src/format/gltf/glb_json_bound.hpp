@@ -8,6 +8,7 @@
 namespace meshkiln {
 
 /// The JSON of a GLB that keeps to `outline` is never longer than this.
-std::uint64_t mostGlbJsonBytes(const FileOutline& outline, std::string_view generator);
+std::uint64_t mostGlbJsonBytes(const FileOutline& outline, std::string_view generator,
+                               bool compressed = false);
 
 }  // namespace meshkiln

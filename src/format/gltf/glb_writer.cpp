@@ -26,9 +26,10 @@ std::string littleEndian32(std::uint64_t number) {
 class GlbWriter final : public MeshWriter {
  public:
   explicit GlbWriter(const WriterContext& context)
-      : files_(context.files), file_(context.files.main()), document_(context.generator) {
+      : files_(context.files), file_(context.files.main()), document_(context) {
     if (context.outline.meshes <= 1) return;
-    gap_ = kBytesBeforeJson + paddedToFour(mostGlbJsonBytes(context.outline, context.generator)) +
+    gap_ = kBytesBeforeJson +
+           paddedToFour(mostGlbJsonBytes(context.outline, context.generator, context.compress)) +
            kBytesAfterJson;
     checkLength(gap_ + context.outline.leastBytes);
     file_.leaveGap(gap_);
@@ -64,8 +65,8 @@ class GlbWriter final : public MeshWriter {
   std::string head() {
     std::string bytes(kBytesBeforeJson, '\0');
     bytes.reserve(gap_);
-    bytes += fmt::format(R"({{"buffers":[{{"byteLength":{}}}])", document_.bufferBytes());
-    document_.writeAfterBuffers([&](std::string_view piece) { bytes += piece; });
+    bytes += fmt::format(R"({{"buffers":[{{"byteLength":{}}})", document_.bufferBytes());
+    document_.writeAfterFirstBuffer([&](std::string_view piece) { bytes += piece; });
     const std::uint64_t needed = paddedToFour(bytes.size()) + kBytesAfterJson;
     if (gap_ > 0 && needed > gap_) throw std::logic_error("a GLB holds more than its outline says");
     const std::uint64_t size = std::max(needed, gap_);

@@ -1,15 +1,19 @@
 #include "format/gltf/gltf_buffer.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "format/gltf/meshopt_codec.hpp"
 
 namespace meshkiln {
 namespace {
 
 using StoredIndex = std::uint16_t;
-using StoredColor = std::uint64_t;  // Red in the lowest 16 bits, then green, blue and alpha.
+using StoredColor = std::uint64_t;                // Red in the lowest 16 bits, then green, blue and alpha.
+using StoredNormal = std::array<std::int8_t, 4>;  // Two coordinates, the code for 1, and padding.
 
 StoredColor storedColor(const glm::vec3& color) {
   using Floats = float __attribute__((vector_size(16)));
@@ -22,6 +26,18 @@ StoredColor storedColor(const glm::vec3& color) {
   channels = channels < kFull ? channels : kFull;
   const Integers codes = __builtin_convertvector(channels * 65535.0F + 0.5F, Integers);
   return std::bit_cast<StoredColor>(__builtin_convertvector(codes, Shorts));
+}
+
+/// meshopt_encodeFilterOct does this too, but its rounding depends on how the library was compiled.
+StoredNormal storedNormal(const glm::vec3& normal) {
+  constexpr std::int8_t kOne = 127;
+  const float sum = std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z);
+  const auto code = [&](float along, float across) {
+    const float size = normal.z >= 0 ? std::abs(along) : sum - std::abs(across);
+    const float steps = sum > 0 ? size / sum * kOne + 0.5F : 0;
+    return static_cast<std::int8_t>(along < 0 ? -steps : steps);
+  };
+  return {code(normal.x, normal.y), code(normal.y, normal.x), kOne, 0};
 }
 
 /// Converts in pieces that stay in the cache, yet are large enough to pass the file's own buffer by.
@@ -44,6 +60,9 @@ void writeBlock(const BufferBlock& block, const ByteSink& sink) {
   } else if (const auto* colors = std::get_if<ShortColors>(&block)) {
     const auto pack = [](const glm::vec3& color) { return storedColor(color); };
     writeConverted<StoredColor>(colors->values, pack, sink);
+  } else if (const auto* normals = std::get_if<OctahedralNormals>(&block)) {
+    const auto fold = [](const glm::vec3& normal) { return storedNormal(normal); };
+    writeConverted<StoredNormal>(normals->values, fold, sink);
   } else {
     sink(std::get<std::string_view>(block));
   }
@@ -56,6 +75,8 @@ std::uint64_t storedBytes(const BufferBlock& block) {
     return indices->values.size() * sizeof(StoredIndex);
   if (const auto* colors = std::get_if<ShortColors>(&block))
     return colors->values.size() * sizeof(StoredColor);
+  if (const auto* normals = std::get_if<OctahedralNormals>(&block))
+    return normals->values.size() * sizeof(StoredNormal);
   return std::get<std::string_view>(block).size();
 }
 
@@ -68,9 +89,13 @@ void writeBlocks(std::span<const BufferBlock> blocks, const ByteSink& sink) {
 }
 
 std::uint64_t leastBufferBytes(const Content& content) {
-  const std::uint64_t perVertex = sizeof(glm::vec3) + (content.normals ? sizeof(glm::vec3) : 0) +
+  const std::uint64_t perNormal = content.compressed ? sizeof(StoredNormal) : sizeof(glm::vec3);
+  const std::uint64_t perVertex = sizeof(glm::vec3) + (content.normals ? perNormal : 0) +
                                   (content.uvs ? sizeof(glm::vec2) : 0) +
                                   (content.colors ? sizeof(StoredColor) : 0);
+  // At best, meshopt spends a byte on a triangle.
+  if (content.compressed)
+    return content.vertices * perVertex / kBestMeshoptRatio + content.distinctIndices / 3;
   return content.vertices * perVertex + content.distinctIndices * sizeof(StoredIndex);
 }
 

@@ -20,8 +20,13 @@ struct ShortColors {
   std::span<const glm::vec3> values;
 };
 
+/// Stored as four bytes each, for meshopt's octahedral filter to turn back into signed x, y and z.
+struct OctahedralNormals {
+  std::span<const glm::vec3> values;
+};
+
 /// The content of one buffer view. It points into a mesh; plain bytes are stored as they are.
-using BufferBlock = std::variant<std::string_view, ShortIndices, ShortColors>;
+using BufferBlock = std::variant<std::string_view, ShortIndices, ShortColors, OctahedralNormals>;
 
 using ByteSink = std::function<void(std::string_view)>;
 

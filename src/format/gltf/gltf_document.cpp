@@ -1,17 +1,16 @@
 #include "format/gltf/gltf_document.hpp"
 
-#include <fmt/core.h>
 #include <tiny_gltf.h>
 
 #include <map>
-#include <numeric>
-#include <sstream>
 #include <stdexcept>
 #include <tuple>
 
 #include "base/bytes.hpp"
 #include "base/portable_math.hpp"
 #include "base/text.hpp"
+#include "format/gltf/gltf_text_array.hpp"
+#include "format/gltf/gltf_views.hpp"
 #include "format/safe_names.hpp"
 #include "format/texture_files.hpp"
 
@@ -21,64 +20,7 @@ namespace meshkiln {
 namespace {
 
 using tinygltf::Model;
-
-std::string serialised(const Model& model) {
-  tinygltf::TinyGLTF library;
-  library.SetImageWriter(nullptr, nullptr);  // Our images are encoded already.
-  std::ostringstream text;
-  text.exceptions(std::ios::badbit);  // Or a lack of memory would only cut the text short.
-  library.WriteGltfSceneToStream(&model, text, /*prettyPrint=*/false, /*writeBinary=*/false);
-  return std::move(text).str();
-}
-
-/// What lies between the first `open` and the last `close`.
-std::string between(const std::string& text, char open, char close) {
-  const std::size_t start = text.find(open) + 1;
-  return text.substr(start, text.rfind(close) - start);
-}
-
-/// One top-level array. tinygltf's structs are many times the size of their text, so they are
-/// serialised a batch at a time, in a model that holds nothing else.
-template <typename Item>
-class TextArray {
- public:
-  TextArray(std::string_view key, std::vector<Item> Model::*member) : key_(key), member_(member) {}
-
-  int size() const { return size_; }
-
-  /// Returns the item's index.
-  int add(Item item) {
-    constexpr std::size_t kBatch = 64;
-    if (pending_.size() == kBatch) serialisePending();
-    pending_.push_back(std::move(item));
-    return size_++;
-  }
-
-  /// Writes `,"key":[...]`, or nothing, since glTF forbids an empty array.
-  void write(const ByteSink& sink) {
-    if (size_ == 0) return;
-    serialisePending();
-    sink(fmt::format(R"(,"{}":)", key_));
-    for (const std::string& batch : batches_) {
-      sink(&batch == &batches_.front() ? "[" : ",");
-      sink(batch);
-    }
-    sink("]");
-  }
-
- private:
-  void serialisePending() {
-    Model model;
-    model.*member_ = std::exchange(pending_, {});
-    batches_.push_back(between(serialised(model), '[', ']'));
-  }
-
-  std::string_view key_;
-  std::vector<Item> Model::*member_;
-  std::vector<Item> pending_;
-  std::vector<std::string> batches_;
-  int size_ = 0;
-};
+using tinygltf::Value;
 
 /// The index under `key`; `add` makes it the first time.
 template <typename Key, typename Add>
@@ -115,6 +57,18 @@ tinygltf::Accessor accessorOf(int type, int componentType, std::size_t count) {
   return accessor;
 }
 
+/// Names the `count` nodes that follow node `finest`.
+Value coarserLevelsOf(int finest, int count) {
+  Value::Array ids;
+  for (int level = 1; level <= count; ++level) ids.emplace_back(finest + level);
+  return Value(Value::Object{{"ids", Value(std::move(ids))}});
+}
+
+Value extrasOf(const Contact& contact) {
+  return Value(
+      Value::Object{{"friction", Value(contact.friction)}, {"restitution", Value(contact.restitution)}});
+}
+
 tinygltf::Sampler samplerOf(const Texture& texture) {
   tinygltf::Sampler sampler;
   sampler.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
@@ -128,28 +82,40 @@ tinygltf::Sampler samplerOf(const Texture& texture) {
 
 class GltfDocument::Builder {
  public:
-  Builder(std::string generator, PlaceTexture placeTexture)
-      : generator_(std::move(generator)), placeTexture_(std::move(placeTexture)) {}
+  Builder(const WriterContext& context, PlaceTexture placeTexture)
+      : generator_(context.generator), placeTexture_(std::move(placeTexture)), views_(context) {}
 
-  std::uint64_t bufferBytes() const { return bufferBytes_; }
+  std::uint64_t bufferBytes() const { return views_.bufferBytes(); }
 
   std::vector<BufferBlock> addNode(const Mesh& mesh, const Bounds& bounds) {
+    expectLevel(mesh.level);
     tinygltf::Node node;
     node.name = jsonName(mesh.name);
     node.mesh = addMesh(mesh, bounds);
     if (mesh.offset != glm::dvec3(0)) node.translation = numbersOf(mesh.offset);
+    if (mesh.collider) node.extras = extrasOf(*mesh.collider);
+    if (mesh.level == 0) {
+      roots_.push_back(nodes_.size());
+      coarserLevels_ = mesh.coarserLevels;
+      if (coarserLevels_ > 0) node.extensions["MSFT_lod"] = coarserLevelsOf(nodes_.size(), coarserLevels_);
+    }
+    nextLevel_ = mesh.level < coarserLevels_ ? mesh.level + 1 : 0;
     nodes_.add(std::move(node));
-    return std::exchange(newBlocks_, {});
+    return views_.placeAdded();
   }
 
-  void writeAfterBuffers(const ByteSink& sink) {
+  void writeAfterFirstBuffer(const ByteSink& sink) {
+    expectLevel(0);
     Model model;
     model.asset.generator = jsonName(generator_);
+    if (views_.compressed()) model.extensionsRequired.emplace_back(kMeshoptExtension);
+    if (quantised_) model.extensionsRequired.emplace_back("KHR_mesh_quantization");
+    model.extensionsUsed = model.extensionsRequired;
+    if (std::ssize(roots_) < nodes_.size()) model.extensionsUsed.emplace_back("MSFT_lod");
     model.defaultScene = 0;
-    std::vector<int>& roots = model.scenes.emplace_back().nodes;
-    roots.resize(nodes_.size());
-    std::iota(roots.begin(), roots.end(), 0);
-    sink(",");
+    model.scenes.emplace_back().nodes = std::move(roots_);
+    views_.writeFallbackBuffer(sink);
+    sink("],");
     sink(between(serialised(model), '{', '}'));
     nodes_.write(sink);
     meshes_.write(sink);
@@ -163,6 +129,10 @@ class GltfDocument::Builder {
   }
 
  private:
+  void expectLevel(int level) const {
+    if (level != nextLevel_) throw std::logic_error("a mesh's levels of detail did not follow it in order");
+  }
+
   int addMesh(const Mesh& mesh, const Bounds& bounds) {
     tinygltf::Mesh entry;
     entry.name = jsonName(mesh.name);
@@ -173,9 +143,7 @@ class GltfDocument::Builder {
       const auto newIndices = [&] { return addIndices(mesh, submesh); };
       primitive.indices =
           mesh.pattern ? indexOnce(patterns_, keyOf(*mesh.pattern), newIndices) : newIndices();
-      const Material& material = *submesh.material;
-      primitive.material = indexOnce(materialNames_, material.name,
-                                     [&] { return addMaterial(material, textureOn(mesh, material)); });
+      primitive.material = submesh.material ? materialOn(mesh, *submesh.material) : -1;
       entry.primitives.push_back(primitive);
     }
     return meshes_.add(std::move(entry));
@@ -184,7 +152,8 @@ class GltfDocument::Builder {
   std::map<std::string, int> addAttributes(const Mesh& mesh, const Bounds& bounds) {
     std::map<std::string, int> attributes;
     const auto add = [&](const char* name, const tinygltf::Accessor& accessor, const BufferBlock& block) {
-      if (accessor.count > 0) attributes[name] = addAccessor(accessor, block, TINYGLTF_TARGET_ARRAY_BUFFER);
+      if (accessor.count > 0)
+        attributes[name] = addAccessor(accessor, {block, ViewUse::Vertices, accessor.count});
     };
     constexpr int kFloat = TINYGLTF_COMPONENT_TYPE_FLOAT;
     auto positions = accessorOf(TINYGLTF_TYPE_VEC3, kFloat, mesh.positions.size());
@@ -193,7 +162,13 @@ class GltfDocument::Builder {
     auto colors = accessorOf(TINYGLTF_TYPE_VEC4, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, mesh.colors.size());
     colors.normalized = true;
     add("POSITION", positions, bytesOf(mesh.positions));
-    add("NORMAL", accessorOf(TINYGLTF_TYPE_VEC3, kFloat, mesh.normals.size()), bytesOf(mesh.normals));
+    if (views_.compressed() && !mesh.normals.empty()) {
+      auto normals = accessorOf(TINYGLTF_TYPE_VEC3, TINYGLTF_COMPONENT_TYPE_BYTE, mesh.normals.size());
+      normals.normalized = quantised_ = true;
+      add("NORMAL", normals, OctahedralNormals{mesh.normals});
+    } else {
+      add("NORMAL", accessorOf(TINYGLTF_TYPE_VEC3, kFloat, mesh.normals.size()), bytesOf(mesh.normals));
+    }
     add("TEXCOORD_0", accessorOf(TINYGLTF_TYPE_VEC2, kFloat, mesh.uvs.size()), bytesOf(mesh.uvs));
     add("COLOR_0", colors, ShortColors{mesh.colors});
     return attributes;
@@ -204,26 +179,21 @@ class GltfDocument::Builder {
     const auto indices = std::span(mesh.indices).subspan(submesh.first, submesh.count);
     const bool fits = mesh.positions.size() <= kRestartIndex;
     const int type = fits ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+    const BufferBlock block = fits ? BufferBlock(ShortIndices{indices}) : BufferBlock(bytesOf(indices));
+    const ViewUse use = hasFaces(mesh.topology) ? ViewUse::Triangles : ViewUse::OtherIndices;
     return addAccessor(accessorOf(TINYGLTF_TYPE_SCALAR, type, indices.size()),
-                       fits ? BufferBlock(ShortIndices{indices}) : BufferBlock(bytesOf(indices)),
-                       TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER);
+                       {block, use, indices.size(), indices});
   }
 
   /// Each accessor has a view of its own: tinygltf would overflow an accessor's offset past 2 GiB.
-  int addAccessor(tinygltf::Accessor accessor, const BufferBlock& block, int target) {
-    accessor.bufferView = addView(block, target);
+  int addAccessor(tinygltf::Accessor accessor, const ViewContent& content) {
+    accessor.bufferView = views_.add(content);
     return accessors_.add(std::move(accessor));
   }
 
-  int addView(const BufferBlock& block, int target = 0) {
-    tinygltf::BufferView view;
-    view.buffer = 0;
-    view.byteOffset = bufferBytes_;
-    view.byteLength = storedBytes(block);
-    view.target = target;
-    bufferBytes_ += paddedToFour(view.byteLength);
-    newBlocks_.push_back(block);
-    return views_.add(std::move(view));
+  int materialOn(const Mesh& mesh, const Material& material) {
+    return indexOnce(materialNames_, material.name,
+                     [&] { return addMaterial(material, textureOn(mesh, material)); });
   }
 
   int addMaterial(const Material& material, const Texture* texture) {
@@ -249,7 +219,7 @@ class GltfDocument::Builder {
       image.uri = uriOf(placeTexture_(texture));
     } else {
       image.mimeType = texture.extension == "png" ? "image/png" : "image/jpeg";
-      image.bufferView = addView(std::string_view(texture.bytes));
+      image.bufferView = views_.add({std::string_view(texture.bytes), ViewUse::Image});
     }
     tinygltf::Texture entry;
     entry.source = images_.add(std::move(image));
@@ -260,8 +230,10 @@ class GltfDocument::Builder {
 
   std::string generator_;
   PlaceTexture placeTexture_;
-  std::uint64_t bufferBytes_ = 0;
-  std::vector<BufferBlock> newBlocks_;
+  bool quantised_ = false;
+  std::vector<int> roots_;
+  int coarserLevels_ = 0;  // Those of the last root.
+  int nextLevel_ = 0;
 
   std::map<decltype(keyOf({})), int> patterns_;
   std::map<std::string, int> materialNames_;
@@ -275,11 +247,11 @@ class GltfDocument::Builder {
   TextArray<tinygltf::Sampler> samplers_{"samplers", &Model::samplers};
   TextArray<tinygltf::Image> images_{"images", &Model::images};
   TextArray<tinygltf::Accessor> accessors_{"accessors", &Model::accessors};
-  TextArray<tinygltf::BufferView> views_{"bufferViews", &Model::bufferViews};
+  GltfViews views_;
 };
 
-GltfDocument::GltfDocument(std::string generator, PlaceTexture placeTexture)
-    : builder_(std::make_unique<Builder>(std::move(generator), std::move(placeTexture))) {}
+GltfDocument::GltfDocument(const WriterContext& context, PlaceTexture placeTexture)
+    : builder_(std::make_unique<Builder>(context, std::move(placeTexture))) {}
 
 GltfDocument::~GltfDocument() = default;
 
@@ -291,8 +263,8 @@ std::uint64_t GltfDocument::bufferBytes() const {
   return builder_->bufferBytes();
 }
 
-void GltfDocument::writeAfterBuffers(const ByteSink& sink) {
-  builder_->writeAfterBuffers(sink);
+void GltfDocument::writeAfterFirstBuffer(const ByteSink& sink) {
+  builder_->writeAfterFirstBuffer(sink);
 }
 
 }  // namespace meshkiln

@@ -29,11 +29,21 @@ glm::dmat4 transformOf(const tinygltf::Node& node) {
   return matrix;
 }
 
-void readMeshAt(const GltfContext& context, int index, const std::string& nodeName,
+/// Godot's convention.
+std::optional<Contact> colliderOf(const tinygltf::Node& node) {
+  if (!node.name.ends_with("-colonly")) return std::nullopt;
+  const auto number = [&](const char* key) {
+    return node.extras.Has(key) && node.extras.Get(key).IsNumber() ? node.extras.Get(key).GetNumberAsDouble()
+                                                                   : 0;
+  };
+  return Contact{number("friction"), number("restitution")};
+}
+
+void readMeshAt(const GltfContext& context, int index, const tinygltf::Node& node,
                 const glm::dmat4& toWorld) {
   const tinygltf::Mesh& mesh = itemOf(context.file.model().meshes, index, "mesh");
-  const std::string& name = nodeName.empty() ? mesh.name : nodeName;
-  readGltfMesh(context, mesh, name.empty() ? std::to_string(index) : name, toWorld);
+  const std::string& name = node.name.empty() ? mesh.name : node.name;
+  readGltfMesh(context, mesh, name.empty() ? std::to_string(index) : name, toWorld, colliderOf(node));
 }
 
 void readScene(const GltfContext& context, const tinygltf::Scene& scene) {
@@ -54,7 +64,7 @@ void readScene(const GltfContext& context, const tinygltf::Scene& scene) {
       seen[index] = true;
       toWorld *= transformOf(node);
       await(node.children, toWorld);
-      if (node.mesh != -1) readMeshAt(context, node.mesh, node.name, toWorld);
+      if (node.mesh != -1) readMeshAt(context, node.mesh, node, toWorld);
     } catch (const Unreadable& error) {
       context.faults.add(kBrokenNode, [&] { return fmt::format("node {}, {}", index, error.what()); });
     }
@@ -72,7 +82,7 @@ void readGltf(const std::filesystem::path& path, const ReadSink& sink, Faults& f
     return readScene(context,
                      itemOf(model.scenes, model.defaultScene == -1 ? 0 : model.defaultScene, "scene"));
   }
-  for (int mesh = 0; mesh < std::ssize(model.meshes); ++mesh) readMeshAt(context, mesh, "", glm::dmat4(1));
+  for (int mesh = 0; mesh < std::ssize(model.meshes); ++mesh) readMeshAt(context, mesh, {}, glm::dmat4(1));
 }
 
 }  // namespace meshkiln

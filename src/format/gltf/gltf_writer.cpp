@@ -14,8 +14,8 @@ namespace {
 constexpr std::string_view kBeforeUri = R"({"buffers":[{"uri":")";
 
 void writeAfterUri(GltfDocument& document, OutputFile& file) {
-  file.write(fmt::format(R"(","byteLength":{}}}])", document.bufferBytes()));
-  document.writeAfterBuffers([&](std::string_view piece) { file.write(piece); });
+  file.write(fmt::format(R"(","byteLength":{}}})", document.bufferBytes()));
+  document.writeAfterFirstBuffer([&](std::string_view piece) { file.write(piece); });
   file.write("\n");
 }
 
@@ -26,7 +26,7 @@ class SeparateGltfWriter final : public MeshWriter {
         bufferName_(files_.path().stem().string() + ".bin"),
         buffer_(files_.add(bufferName_, "buffer")),
         textures_(context),
-        document_(context.generator, [this](const Texture& texture) { return textures_.place(texture); }) {
+        document_(context, [this](const Texture& texture) { return textures_.place(texture); }) {
     buffer_.expect(context.outline.leastBytes);
   }
 
@@ -52,7 +52,7 @@ class SeparateGltfWriter final : public MeshWriter {
 class EmbeddedGltfWriter final : public MeshWriter {
  public:
   explicit EmbeddedGltfWriter(const WriterContext& context)
-      : files_(context.files), buffer_(files_.main()), document_(context.generator) {}
+      : files_(context.files), buffer_(files_.main()), document_(context) {}
 
   void add(const Mesh& mesh, const Bounds& bounds) override {
     if (document_.empty()) {

@@ -80,9 +80,9 @@ Json parseDocument(std::string_view text) {
 
 void checkRequiredExtensions(const Json& document) {
   // Those that we honour, and those that change only the look of a surface.
-  constexpr std::array<std::string_view, 7> kReadable{
+  constexpr std::array<std::string_view, 8> kReadable{
       "KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_",
-      "KHR_lights_",           "KHR_xmp",        "MSFT_lod"};
+      "KHR_lights_",           "KHR_xmp",        "MSFT_lod",     kMeshoptExtension};
   for (const Json& entry : document.value("extensionsRequired", Json::array())) {
     const auto name = entry.get<std::string>();
     if (std::ranges::any_of(kReadable, [&](std::string_view start) { return name.starts_with(start); }))
@@ -101,6 +101,32 @@ std::vector<GltfFile::Source> takeSources(Json& document, const char* key) {
   }
   document.erase(key);
   return sources;
+}
+
+std::map<int, GltfFile::CompressedView> compressedViewsOf(const Json& document) {
+  std::map<int, GltfFile::CompressedView> views;
+  if (!document.contains("bufferViews")) return views;
+  const Json::json_pointer place(fmt::format("/extensions/{}", kMeshoptExtension));
+  int index = 0;
+  for (const Json& view : document["bufferViews"]) {
+    if (view.contains(place)) {
+      const Json& item = view[place];
+      const auto number = [&](const char* key) { return item.value(key, std::uint64_t{0}); };
+      views[index] = {
+          item.value("buffer", -1),
+          number("byteOffset"),
+          number("byteLength"),
+          {number("count"), number("byteStride"), item.value("mode", ""), item.value("filter", "NONE")}};
+    }
+    ++index;
+  }
+  return views;
+}
+
+std::string_view partOf(std::string_view buffer, std::uint64_t offset, std::uint64_t length, int view) {
+  if (offset > buffer.size() || length > buffer.size() - offset)
+    throw Unreadable("buffer view {} runs past the end of its buffer", view);
+  return buffer.substr(offset, length);
 }
 
 tinygltf::Model modelOf(Json& document, Faults& faults) {
@@ -156,6 +182,7 @@ GltfFile::GltfFile(const std::filesystem::path& path, Faults& faults)
     checkRequiredExtensions(document);
     buffers_ = takeSources(document, "buffers");
     images_ = takeSources(document, "images");
+    compressedViews_ = compressedViewsOf(document);
     model_ = modelOf(document, faults);
   } catch (const Json::exception&) {
     throw Unreadable(
@@ -165,11 +192,21 @@ GltfFile::GltfFile(const std::filesystem::path& path, Faults& faults)
 
 std::string_view GltfFile::bufferView(int index) {
   const tinygltf::BufferView& view = itemOf(model_.bufferViews, index, "buffer view");
-  const std::string_view bytes = buffer(view.buffer);
-  if (view.byteOffset > bytes.size() || view.byteLength > bytes.size() - view.byteOffset) {
-    throw Unreadable("buffer view {} runs past the end of its buffer", index);
-  }
-  return bytes.substr(view.byteOffset, view.byteLength);
+  const auto compressed = compressedViews_.find(index);
+  if (compressed != compressedViews_.end()) return decoded(compressed->second, index);
+  return partOf(buffer(view.buffer), view.byteOffset, view.byteLength, index);
+}
+
+std::string_view GltfFile::decoded(CompressedView& view, int index) {
+  if (view.decoded) return *view.decoded;
+  const std::string_view bytes = partOf(buffer(view.buffer), view.byteOffset, view.byteLength, index);
+  // Any number of views can share their bytes.
+  if (bytesDecoded_ > kBestMeshoptRatio * bytesRead_)
+    throw Unreadable("the buffer views claim far more than the file holds");
+  view.decoded = decodeMeshopt(bytes, view.layout);
+  if (!view.decoded) throw Unreadable("the compressed data of buffer view {} is corrupt", index);
+  bytesDecoded_ += view.decoded->size();
+  return *view.decoded;
 }
 
 std::string_view GltfFile::image(int index) {

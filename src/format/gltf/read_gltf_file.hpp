@@ -4,10 +4,12 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "format/gltf/meshopt_codec.hpp"
 #include "format/read_faults.hpp"
 
 namespace meshkiln {
@@ -30,12 +32,13 @@ class GltfFile {
 
   /// Its buffers and images are empty.
   const tinygltf::Model& model() const { return model_; }
+  /// Decompressed, if need be.
   std::string_view bufferView(int index);
   /// The encoded bytes. They stay in place as long as this object lives.
   std::string_view image(int index);
   std::string imageName(int index) const;
-  /// The size of the file and of those that it has needed so far.
-  std::uint64_t bytesRead() const { return bytesRead_; }
+  /// The size of the file and of those that it has needed so far, and of what it has decompressed.
+  std::uint64_t bytesRead() const { return bytesRead_ + bytesDecoded_; }
 
   /// Where a buffer or an image is kept.
   struct Source {
@@ -45,16 +48,28 @@ class GltfFile {
     std::int64_t byteLength = -1;
   };
 
+  /// A buffer view with EXT_meshopt_compression.
+  struct CompressedView {
+    int buffer = -1;
+    std::uint64_t byteOffset = 0;
+    std::uint64_t byteLength = 0;
+    MeshoptLayout layout;
+    std::optional<std::string> decoded{};
+  };
+
  private:
+  std::string_view decoded(CompressedView& view, int index);
   std::string_view buffer(int index);
   std::string_view resolve(const std::string& uri);
 
   std::filesystem::path folder_;
   std::string bytes_;
   std::uint64_t bytesRead_;
+  std::uint64_t bytesDecoded_ = 0;
   std::string_view binaryChunk_;
   std::vector<Source> buffers_;
   std::vector<Source> images_;
+  std::map<int, CompressedView> compressedViews_;
   std::map<std::string, std::string> files_;            // By path.
   std::map<const std::string*, std::string> embedded_;  // By the address of the URI, which can be long.
   tinygltf::Model model_;

@@ -91,8 +91,13 @@ void extend(std::vector<Value>& all, std::vector<Value>& more, std::size_t befor
 
 class MeshReader {
  public:
-  MeshReader(const GltfContext& context, const std::string& name, const glm::dmat4& toWorld)
-      : context_(context), name_(name), toWorld_(toWorld), accessors_(context.file), meshes_(name) {}
+  MeshReader(const GltfContext& context, const std::string& name, const glm::dmat4& toWorld,
+             const std::optional<Contact>& collider)
+      : context_(context),
+        name_(name),
+        toWorld_(toWorld),
+        accessors_(context.file),
+        meshes_(name, collider) {}
 
   void read(const tinygltf::Mesh& mesh) {
     for (const tinygltf::Primitive& primitive : mesh.primitives) {
@@ -144,33 +149,15 @@ class MeshReader {
   VertexRange addVertices(Mesh& mesh, Mesh vertices) {
     const std::size_t before = mesh.positions.size();
     const std::size_t after = before + vertices.positions.size();
-    // A lost position moves onto a sound one, so that it does not change the bounds.
-    const auto sound = std::ranges::find_if(vertices.positions, isFinite<3>);
-    std::vector<bool> lost =
-        mend(vertices.positions, sound == vertices.positions.end() ? glm::vec3(0) : *sound, "position");
-    mend(vertices.normals, glm::vec3(0), "normal");
-    mend(vertices.uvs, glm::vec2(0), "UV");
-    mend(vertices.colors, glm::vec3(1), "colour");
+    std::vector<bool> lost = mendVertices(vertices, [&](std::string_view what, std::size_t vertex) {
+      note(kNotFinite, [&] { return fmt::format("the {} of vertex {}", what, vertex); });
+    });
     for (glm::vec3& color : vertices.colors) color = glm::clamp(color, 0.0F, 1.0F);
     extend(mesh.positions, vertices.positions, before, after, 0);
     extend(mesh.normals, vertices.normals, before, after, 0);
     extend(mesh.uvs, vertices.uvs, before, after, 0);
     extend(mesh.colors, vertices.colors, before, after, 1);
     return {static_cast<std::uint32_t>(before), static_cast<std::uint32_t>(after - before), std::move(lost)};
-  }
-
-  /// Replaces the values that are not finite, and returns which they were.
-  template <typename Value>
-  std::vector<bool> mend(std::vector<Value>& values, Value replacement, std::string_view what) {
-    std::vector<bool> replaced;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (isFinite(values[i])) continue;
-      note(kNotFinite, [&] { return fmt::format("the {} of vertex {}", what, i); });
-      values[i] = replacement;
-      replaced.resize(values.size());
-      replaced[i] = true;
-    }
-    return replaced;
   }
 
   void addElements(Mesh& mesh, const VertexRange& range, const std::vector<std::uint32_t>& indices) {
@@ -207,8 +194,8 @@ class MeshReader {
 }  // namespace
 
 void readGltfMesh(const GltfContext& context, const tinygltf::Mesh& mesh, const std::string& name,
-                  const glm::dmat4& toWorld) {
-  MeshReader(context, name, toWorld).read(mesh);
+                  const glm::dmat4& toWorld, const std::optional<Contact>& collider) {
+  MeshReader(context, name, toWorld, collider).read(mesh);
 }
 
 }  // namespace meshkiln

@@ -7,7 +7,6 @@
 #include <glm/common.hpp>
 #include <sstream>
 
-#include "base/portable_math.hpp"
 #include "format/obj/mtl_reader.hpp"
 #include "format/obj/obj_check.hpp"
 #include "format/read_parts.hpp"
@@ -67,20 +66,6 @@ tinyobj::callback_t callbacks() {
     }
   };
   return callback;
-}
-
-void makeLinear(std::vector<glm::vec3>& colors) {
-  // Some scanners write 0..255.
-  const float largest = std::ranges::any_of(colors,
-                                            [](glm::vec3 c) {
-                                              return std::max({c.r, c.g, c.b}) >= 2;
-                                            })
-                            ? 255.0F
-                            : 1.0F;
-  for (glm::vec3& color : colors) {
-    const glm::vec3 srgb = glm::clamp(color / largest, 0.0F, 1.0F);
-    color = {srgbToLinear(srgb.r), srgbToLinear(srgb.g), srgbToLinear(srgb.b)};
-  }
 }
 
 ObjData parse(const std::filesystem::path& path, Faults& faults) {
@@ -189,8 +174,7 @@ class Assembler {
 
   const SharedMaterial& materialOf(const std::string& name) {
     SharedMaterial& material = materials_[name];
-    const glm::dvec3 color(obj_.outline.colors.empty() ? 0.8 : 1);
-    if (!material) material = std::make_shared<const Material>(Material{.name = name, .color = color});
+    if (!material) material = plainMaterial(name, !obj_.outline.colors.empty());
     return material;
   }
 

@@ -77,35 +77,34 @@ class SliceText {
 class ObjWriter final : public MeshWriter {
  public:
   explicit ObjWriter(const WriterContext& context)
-      : files_(context.files),
-        workers_(context.workers),
-        decimals_(context.precision),
-        texts_(context.workers.slots()) {
-    files_.main().expect(context.outline.leastBytes);
-    files_.main().write(fmt::format("# {}\n", context.generator));
-    if (files_.standsAlone()) return;
-    materials_.emplace(context);
-    files_.main().write(fmt::format("mtllib {}\n", materials_->fileName()));
+      : context_(context), file_(context.files.main()), texts_(context.workers.slots()) {
+    file_.expect(context.outline.leastBytes);
+    file_.write(fmt::format("# {}\n", context.generator));
   }
 
   void add(const Mesh& mesh, const Bounds& /*bounds*/) override {
-    const ObjLines lines(mesh, next_, decimals_);
+    if (!materials_ && mesh.submeshes.front().material && !context_.files.standsAlone()) startMaterials();
+    const ObjLines lines(mesh, next_, context_.precision);
     const std::vector<Slice> slices = sliced(runsOf(mesh), lines);
-    OutputFile& file = files_.main();
-    workers_.inOrder(
+    context_.workers.inOrder(
         slices.size(),
         {.produce = [&](std::size_t index, std::size_t slot) { texts_[slot].print(slices[index], lines); },
-         .consume = [&](std::size_t, std::size_t slot) { file.write(texts_[slot].view()); }});
+         .consume = [&](std::size_t, std::size_t slot) { file_.write(texts_[slot].view()); }});
     next_.position += mesh.positions.size();
     next_.uv += mesh.uvs.size();
     next_.normal += mesh.normals.size();
   }
 
   void finish() override {
-    if (next_.position == ObjNumbering().position) refuseEmptyFile(files_);
+    if (next_.position == ObjNumbering().position) refuseEmptyFile(context_.files);
   }
 
  private:
+  void startMaterials() {
+    materials_.emplace(context_);
+    file_.write(fmt::format("mtllib {}\n", materials_->fileName()));
+  }
+
   /// Importers split a file at different statements, so every object has `o`, `g` and `usemtl`.
   std::vector<Run> runsOf(const Mesh& mesh) {
     std::vector<Run> runs{
@@ -115,18 +114,16 @@ class ObjWriter final : public MeshWriter {
     const std::size_t corners = cornersOf(mesh.topology);
     std::string heading = fmt::format("g {}\n", safeWord(mesh.name));
     for (const Submesh& submesh : mesh.submeshes) {
-      const Material& material = *submesh.material;
-      if (materials_)
-        heading += fmt::format("usemtl {}\n", materials_->use(material, textureOn(mesh, material)));
+      if (const Material* material = submesh.material.get(); material != nullptr && materials_)
+        heading += fmt::format("usemtl {}\n", materials_->use(*material, textureOn(mesh, *material)));
       runs.push_back(
           {std::exchange(heading, {}), ObjLine::Element, submesh.first / corners, submesh.count / corners});
     }
     return runs;
   }
 
-  FileSet& files_;
-  Workers& workers_;
-  int decimals_;
+  WriterContext context_;
+  OutputFile& file_;
   std::vector<SliceText> texts_;  // One for each of the workers' slots.
   std::optional<MtlWriter> materials_;
   ObjNumbering next_;

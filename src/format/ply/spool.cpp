@@ -1,0 +1,58 @@
+#include "format/ply/spool.hpp"
+
+#include <fcntl.h>
+
+#include <cstdlib>
+
+#include "base/error.hpp"
+
+namespace meshkiln {
+namespace {
+
+std::filesystem::path folderFor(const FileSet& files) {
+  if (files.standsAlone()) {
+    const char* const chosen = std::getenv("TMPDIR");
+    return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  }
+  // Through a symbolic link, only the target's folder is known to be writable.
+  std::error_code error;
+  const std::filesystem::path target = std::filesystem::canonical(files.path(), error);
+  const std::filesystem::path& path = error ? files.path() : target;
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
+Descriptor createNameless(const std::filesystem::path& folder) {
+  const auto held = holdSignals();
+  const Temporary unlinkedAtOnce(folder / temporaryName(newTemporaryToken(), 0));
+  Descriptor file = createLocked(unlinkedAtOnce.path());
+  if (!file) failToWrite(folder.string());
+  return file;
+}
+
+Descriptor duplicate(const Descriptor& file, const std::filesystem::path& folder) {
+  Descriptor copy(fcntl(file.get(), F_DUPFD_CLOEXEC, 0));
+  if (!copy) failToWrite(folder.string());
+  return copy;
+}
+
+}  // namespace
+
+Spool::Spool(const FileSet& files)
+    : folder_(folderFor(files)),
+      reading_(createNameless(folder_)),
+      file_((files.standsAlone() ? folder_ : files.path()).string(), duplicate(reading_, folder_),
+            OutputFile::Kind::Staged, /*hashed=*/false) {}
+
+void Spool::copyTo(OutputFile& destination) {
+  file_.close();
+  destination.expect(destination.size() + file_.size());
+  std::string piece(std::size_t{256} << 10, '\0');
+  for (std::uint64_t done = 0; done < file_.size();) {
+    const ssize_t count = pread(reading_.get(), piece.data(), piece.size(), static_cast<off_t>(done));
+    if (count <= 0) failToWrite(folder_.string(), count == 0 ? EIO : errno);
+    destination.write({piece.data(), static_cast<std::size_t>(count)});
+    done += count;
+  }
+}
+
+}  // namespace meshkiln
