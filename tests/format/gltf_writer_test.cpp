@@ -83,7 +83,8 @@ Parsed parseGlb(const std::string& bytes) {
               text.size() - text.find_last_not_of(' ') - 1};
   CHECK(wholesIn<std::uint32_t>(bytes.substr(20 + text.size(), 8)) ==
         std::vector<std::uint32_t>{static_cast<std::uint32_t>(file.buffer.size()), 0x004E4942});
-  CHECK(file.document["buffers"] == json{{{"byteLength", file.buffer.size()}}});
+  CHECK(file.at("buffers", 0) == json{{"byteLength", file.buffer.size()}});
+  CHECK(file.document["buffers"].size() == (file.document.contains("extensionsRequired") ? 2 : 1));
   return file;
 }
 
