@@ -43,6 +43,7 @@ Request requestOf(ShapeType type, const BuildArguments& arguments) {
     request.overrides.push_back({assignment.substr(0, equals), assignment.substr(equals + 1), true});
   }
   for (const std::string& map : arguments.maps) request.maps.push_back(mapOf(type, map));
+  request.reported = arguments.json;
   return request;
 }
 
@@ -75,6 +76,8 @@ std::string summaryLine(const Preset& preset, const Summary& summary, std::chron
     line += fmt::format("{}, {}, {}, ", counted(tally.meshes, "chunk"),
                         counted(tally.vertices, "vertex", "vertices"), counted(tally.triangles, "triangle"));
   }
+  if (preset.terrain && preset.terrain->detail.adaptive() && tally.meshes > 0)
+    line += fmt::format("error {:.4g}, ", tally.error);
   line += fmt::format("{} in {:.2f} s", byteSize(static_cast<double>(summary.bytes)), took.count());
   const auto isHeight = [](const MapRequest& map) { return map.kind == MapRequest::Kind::Height; };
   if (std::any_of(preset.maps.begin(), preset.maps.end(), isHeight)) {

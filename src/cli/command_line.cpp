@@ -131,7 +131,8 @@ void addPreviewCommand(CLI::App& app, Parsed& parsed) {
   addText(command, "-o,--output", preview.output, "PNG", "The picture; - for standard output.")->required();
   addText(command, "--size", preview.size, "N|W,H", "The picture's size in pixels. By default 1024,768.");
   command.add_flag("--wireframe", preview.wireframe, "Show the triangles.");
-  addText(command, "--up", preview.up, "y|z", "The file's up axis. By default y, or what the manifest says.");
+  addText(command, "--up", preview.up, "y|z",
+          "The file's up axis. By default what the manifest says, z for STL, else y.");
   addRunOptions(command, preview.threads, preview.quiet);
   command.callback([&parsed] { parsed.status = previewCommand(parsed.preview); });
 }

@@ -4,11 +4,17 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "format/glb_writer.hpp"
-#include "format/gltf_buffer.hpp"
-#include "format/gltf_document.hpp"
-#include "format/gltf_writer.hpp"
-#include "format/obj_writer.hpp"
+#include "format/gltf/glb_writer.hpp"
+#include "format/gltf/gltf_buffer.hpp"
+#include "format/gltf/gltf_document.hpp"
+#include "format/gltf/gltf_reader.hpp"
+#include "format/gltf/gltf_writer.hpp"
+#include "format/obj/obj_reader.hpp"
+#include "format/obj/obj_writer.hpp"
+#include "format/ply/ply_reader.hpp"
+#include "format/ply/ply_writer.hpp"
+#include "format/stl/stl_reader.hpp"
+#include "format/stl/stl_writer.hpp"
 
 namespace meshkiln {
 namespace {
@@ -16,23 +22,64 @@ namespace {
 constexpr std::array kFormats{
     Format{.extension = "obj",
            .holdsQuads = true,
+           .holdsLines = true,
+           .holdsPoints = true,
+           .holdsNormals = true,
+           .holdsUvs = true,
+           .holdsColors = true,
+           .holdsMaterials = true,
            .printsDecimals = true,
            .leastBytes = leastObjBytes,
-           .startWriter = startObjWriter},
+           .startWriter = startObjWriter,
+           .read = readObj},
     Format{.extension = "gltf",
+           .holdsLines = true,
+           .holdsPoints = true,
+           .holdsNormals = true,
+           .holdsUvs = true,
+           .holdsColors = true,
+           .holdsMaterials = true,
+           .holdsLevels = true,
            .holdsOffsets = true,
            .embedsMaterials = true,
+           .compressible = true,
            .memoryPerMesh = kLeastJsonPerMesh,
            .leastBytes = leastBufferBytes,
-           .startWriter = startGltfWriter},
+           .startWriter = startGltfWriter,
+           .read = readGltf},
     Format{.extension = "glb",
+           .holdsLines = true,
+           .holdsPoints = true,
+           .holdsNormals = true,
+           .holdsUvs = true,
+           .holdsColors = true,
+           .holdsMaterials = true,
+           .holdsLevels = true,
            .holdsOffsets = true,
            .embedsMaterials = true,
            .embedsTextures = true,
+           .compressible = true,
            .mostBytes = kMostGlbBytes,
            .memoryPerMesh = kLeastJsonPerMesh,
            .leastBytes = leastBufferBytes,
-           .startWriter = startGlbWriter},
+           .startWriter = startGlbWriter,
+           .read = readGltf},
+    Format{.extension = "stl",
+           .zUpByDefault = true,
+           .mostBytes = kMostStlBytes,
+           .leastBytes = leastStlBytes,
+           .startWriter = startStlWriter,
+           .read = readStl},
+    Format{.extension = "ply",
+           .holdsQuads = true,
+           .holdsLines = true,
+           .holdsPoints = true,
+           .holdsNormals = true,
+           .holdsUvs = true,
+           .holdsColors = true,
+           .leastBytes = leastPlyBytes,
+           .startWriter = startPlyWriter,
+           .read = readPly},
 };
 
 }  // namespace

@@ -31,14 +31,19 @@ Tally& Tally::operator+=(const Tally& other) {
   meshes += other.meshes;
   vertices += other.vertices;
   triangles += other.triangles;
+  error = std::max(error, other.error);
   low = glm::min(low, other.low);
   high = glm::max(high, other.high);
   return *this;
 }
 
-Tally tallyOf(const Mesh& mesh, const Bounds& bounds) {
-  return {1, mesh.positions.size(), mesh.triangles(), glm::dvec3(bounds.low) + mesh.offset,
-          glm::dvec3(bounds.high) + mesh.offset};
+Tally tallyOf(const Mesh& mesh, const Bounds& bounds, double error) {
+  return {1,
+          mesh.positions.size(),
+          mesh.triangles(),
+          glm::dvec3(bounds.low) + mesh.offset,
+          glm::dvec3(bounds.high) + mesh.offset,
+          error};
 }
 
 ManifestWriter::ManifestWriter(Sink sink, const ManifestHead& head) : sink_(std::move(sink)) {
@@ -62,17 +67,21 @@ void ManifestWriter::add(const ManifestEntry& entry) {
   }
   if (const auto& tally = entry.tally) {
     row["lod"] = entry.level;
-    row["error"] = 0;
+    row["error"] = tally->error;
     row["vertices"] = tally->vertices;
     row["triangles"] = tally->triangles;
     row["bounds"] = {listOf(tally->low), listOf(tally->high)};
+  }
+  if (const auto& contact = entry.contact) {
+    row["friction"] = contact->friction;
+    row["restitution"] = contact->restitution;
   }
   sink_(fmt::format("{}    {}", std::exchange(separator_, ",\n"), textOf(row)));
 }
 
 void ManifestWriter::finish(const Tally& total) {
-  sink_(
-      fmt::format("\n  ],\n  \"vertices\": {},\n  \"triangles\": {}\n}}\n", total.vertices, total.triangles));
+  sink_("\n  ]," + member("error", textOf(total.error)) + member("vertices", std::to_string(total.vertices)));
+  sink_(fmt::format("\n  \"triangles\": {}\n}}\n", total.triangles));
 }
 
 std::string manifestName(std::string_view presetName) {

@@ -24,10 +24,12 @@ struct Tally {
   glm::dvec3 low{std::numeric_limits<double>::infinity()};  // In the world: with each mesh's offset.
   glm::dvec3 high{-std::numeric_limits<double>::infinity()};
 
+  double error = 0;  // The largest vertical distance to a sample, before scaling.
+
   Tally& operator+=(const Tally& other);
 };
 
-Tally tallyOf(const Mesh& mesh, const Bounds& bounds);
+Tally tallyOf(const Mesh& mesh, const Bounds& bounds, double error);
 
 /// Which chunk a folder's file holds.
 struct ChunkPlace {
@@ -41,6 +43,7 @@ struct ManifestEntry {
   std::optional<Tally> tally{};  // For a mesh file.
   std::optional<ChunkPlace> chunk{};
   int level = 0;
+  std::optional<Contact> contact{};  // For a file that holds a collider.
 
   bool isFinestMesh() const { return file.role == "mesh" && tally && level == 0; }
 };

@@ -160,6 +160,22 @@ void meshGrid(const Chunk& chunk, const HeightWindow* heights, const MeshStyle& 
   joinVertices(chunk, meshSizeOf(counts, style).indices, mesh);
 }
 
+void keepCorners(const Chunk& chunk, Mesh& grid) {
+  std::vector<glm::vec3> corners;
+  grid.pattern.reset();
+  grid.indices.resize(6 * chunk.patches.size());
+  Index* out = grid.indices.data();
+  const glm::vec3* first = grid.positions.data();
+  for (const auto& [sheet, region] : chunk.patches) {
+    out = fillIndices(Topology::Triangles, static_cast<Index>(corners.size()), 2, 2, out);
+    const glm::vec3* const end = first + region.size();
+    corners.insert(corners.end(), {first[0], first[region.columns - 1], end[-region.columns], end[-1]});
+    first = end;
+  }
+  grid.positions = std::move(corners);
+  grid.submeshes = {{nullptr, 0, grid.indices.size()}};
+}
+
 void fitUvsToTexture(const Region& region, int textureSize, Mesh& grid) {
   Sheet own = groundSheet({{region.columns - 1}, {region.rows - 1}}, nullptr);
   own.uvStart = glm::dvec2(0.5 / textureSize);

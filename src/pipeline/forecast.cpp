@@ -9,9 +9,9 @@ bool paints(const Job& job, Paint::Kind kind) {
   return job.preset.terrain && job.preset.terrain->paints(kind);
 }
 
-/// False where holes leave an unknown part of the grid.
+/// False where holes or simplifying leave an unknown part of the grid.
 bool isWholeGrid(const Job& job) {
-  return !job.preset.terrain || !job.preset.terrain->hasHoles();
+  return !job.preset.terrain || !(job.preset.terrain->hasHoles() || job.preset.terrain->detail.adaptive());
 }
 
 Content contentOf(const Job& job, std::uint64_t meshes, const MeshSize& size, std::uint64_t distinctIndices) {
@@ -22,7 +22,8 @@ Content contentOf(const Job& job, std::uint64_t meshes, const MeshSize& size, st
           distinctIndices,
           style.normals,
           style.uvs,
-          paints(job, Paint::Kind::Vertex)};
+          paints(job, Paint::Kind::Vertex),
+          job.preset.compress};
 }
 
 MeshSize largestMesh(const Job& job) {
@@ -52,7 +53,8 @@ std::uint64_t memoryOf(const Job& job, const Chunk& chunk) {
 FileOutline outlineFor(const Job& job, std::uint64_t meshes, std::uint64_t leastBytes) {
   std::vector<SharedMaterial> materials;
   if (paints(job, Paint::Kind::Submesh)) materials = job.preset.terrain->paint->materials;
-  const std::size_t submeshes = materials.size() + job.plan.at(0).patches.size();
+  // A solid's underside may be one more.
+  const std::size_t submeshes = materials.size() + 1 + job.plan.at(0).patches.size();
   for (const Sheet& sheet : job.plan.sheets()) materials.push_back(sheet.material);
   std::size_t longestName = job.preset.name.size();
   for (const SharedMaterial& material : materials) {
@@ -61,7 +63,7 @@ FileOutline outlineFor(const Job& job, std::uint64_t meshes, std::uint64_t least
   }
   return {.meshes = meshes,
           .submeshes = submeshes,
-          .longestName = longestName + std::string_view("_bottom_262143_262143").size(),
+          .longestName = longestName + std::string_view("_bottom_262143_262143_collider").size(),
           .materials = materials.size(),
           .materialPerMesh = paints(job, Paint::Kind::Texture),
           .leastBytes = leastBytes};
@@ -92,11 +94,18 @@ std::uint64_t leastChunkMemory(const Job& job) {
 }
 
 FileOutline outlineOfAll(const Job& job) {
-  return outlineFor(job, job.plan.count(), leastOutputBytes(job));
+  const bool withCollider = job.preset.collider && !job.preset.collider->ownFile;
+  return outlineFor(job, job.plan.count() * (job.preset.levels() + (withCollider ? 1 : 0)),
+                    leastOutputBytes(job));
 }
 
-FileOutline outlineOf(const Job& job, const Mesh& mesh) {
-  return outlineFor(job, 1, leastFileBytes(job, {mesh.positions.size(), mesh.indices.size()}));
+FileOutline outlineOfAllColliders(const Job& job) {
+  return outlineFor(job, job.plan.count(), 0);
+}
+
+FileOutline outlineOf(const Job& job, const Mesh& first, std::uint64_t meshes) {
+  return outlineFor(job, meshes,
+                    first.collider ? 0 : leastFileBytes(job, {first.positions.size(), first.indices.size()}));
 }
 
 }  // namespace meshkiln

@@ -20,7 +20,9 @@ std::uint64_t leastChunkMemory(const Job& job);
 /// Of the single file that holds every chunk.
 FileOutline outlineOfAll(const Job& job);
 
-/// Of a file that holds this mesh alone.
-FileOutline outlineOf(const Job& job, const Mesh& mesh);
+FileOutline outlineOfAllColliders(const Job& job);
+
+/// Of one of a folder's files.
+FileOutline outlineOf(const Job& job, const Mesh& first, std::uint64_t meshes);
 
 }  // namespace meshkiln

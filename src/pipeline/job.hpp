@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adaptive/tolerance.hpp"
 #include "base/workers.hpp"
 #include "mesh/chunk_plan.hpp"
 #include "pipeline/run.hpp"
@@ -12,6 +13,7 @@ struct Job {
   const RunOptions& options;
   ChunkPlan plan;
   Workers& workers;
+  std::optional<Tolerance> tolerance{};  // Of level 0, if it is adaptive; see `settleTolerance`.
 
   bool writesMeshes() const { return preset.destination.kind != Destination::Kind::None; }
   bool hashesFiles() const { return toFolder() || options.report != nullptr; }

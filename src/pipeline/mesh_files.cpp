@@ -6,6 +6,7 @@
 #include "format/texture_files.hpp"
 #include "pipeline/chunk_builder.hpp"
 #include "pipeline/forecast.hpp"
+#include "pipeline/names.hpp"
 #include "pipeline/windows.hpp"
 
 namespace meshkiln {
@@ -18,7 +19,8 @@ using TakeChunk = std::function<void(const BuiltChunk&, std::size_t slot)>;
 /// `inParallel`, if set, gets each chunk on the thread that built it; then `inOrder` does. Neither gets
 /// one that is all void.
 void buildChunks(const Job& job, const TakeChunk& inParallel, const TakeChunk& inOrder) {
-  std::vector<ChunkBuilder> builders(job.workers.slots(), ChunkBuilder(job));
+  std::deque<ChunkBuilder> builders;
+  while (builders.size() < job.workers.slots()) builders.emplace_back(job);
   bool anyMesh = false;
   const auto produce = [&](std::size_t index, std::size_t slot, const HeightWindow* heights) {
     builders[slot].build(job.plan.at(index), heights);
@@ -38,19 +40,25 @@ void buildChunks(const Job& job, const TakeChunk& inParallel, const TakeChunk& i
 /// A mesh file on its way.
 class MeshFile {
  public:
-  MeshFile(const Job& job, const fs::path& path, const FileOutline& outline, FileSet* keeper = nullptr)
-      : files_(path, "mesh", job.hashesFiles(), keeper),
-        writer_(
-            job.preset.format->startWriter({.files = files_,
-                                            .workers = job.workers,
-                                            .outline = outline,
-                                            .generator = generatorName(),
-                                            .precision = job.preset.precision,
-                                            .sharedTexturePrefix = job.toFolder() ? job.preset.name : ""})) {}
+  MeshFile(const Job& job, const fs::path& path, const char* role, const FileOutline& outline,
+           FileSet* keeper = nullptr)
+      : files_(path, role, job.hashesFiles(), keeper),
+        holdsColliders_(role == std::string_view("collider")),
+        writer_(job.preset.format->startWriter({.files = files_,
+                                                .workers = job.workers,
+                                                .outline = outline,
+                                                .generator = generatorName(),
+                                                .precision = job.preset.precision,
+                                                .sharedTexturePrefix = job.toFolder() ? job.preset.name : "",
+                                                .compress = job.preset.compress})) {}
 
+  /// Coarser levels, and colliders inside a mesh's file, do not count.
   void add(const BuiltMesh& built) {
-    writer_->add(*built.mesh, built.bounds);
-    tally_ += tallyOf(*built.mesh, built.bounds);
+    const Mesh& mesh = *built.mesh;
+    writer_->add(mesh, built.bounds);
+    if (mesh.collider) contact_ = mesh.collider;
+    if (mesh.level == 0 && mesh.collider.has_value() == holdsColliders_)
+      tally_ += tallyOf(mesh, built.bounds, built.error);
   }
 
   void close() {
@@ -61,15 +69,16 @@ class MeshFile {
   void commit() { files_.commit(); }
 
   /// After `close`: lists the file and its companions.
-  void enter(Ledger& ledger, const std::optional<ChunkPlace>& chunk = {}) const {
-    for (const WrittenFile& file : written_) {
-      ledger.add({file, &file == written_.data() ? std::optional(tally_) : std::nullopt, chunk});
-    }
+  void enter(Ledger& ledger, const std::optional<ChunkPlace>& chunk = {}, int level = 0) const {
+    ledger.add({written_.front(), tally_, chunk, level, contact_});
+    for (const WrittenFile& file : std::span(written_).subspan(1)) ledger.add({file, {}, chunk});
   }
 
  private:
   FileSet files_;
+  bool holdsColliders_;
   std::unique_ptr<MeshWriter> writer_;
+  std::optional<Contact> contact_;
   Tally tally_;
   std::vector<WrittenFile> written_;
 };
@@ -78,14 +87,20 @@ using MeshFiles = std::vector<std::unique_ptr<MeshFile>>;
 
 MeshFiles stageChunk(const Job& job, const BuiltChunk& built, FileSet* keeper) {
   MeshFiles files;
-  for (const BuiltMesh& level : built.levels) {
+  const auto stage = [&](const char* role, std::span<const BuiltMesh> meshes) {
+    const Mesh& first = *meshes.front().mesh;
     const fs::path path =
-        job.preset.destination.path / fmt::format("{}.{}", level.mesh->name, job.preset.format->extension);
-    MeshFile& file =
-        *files.emplace_back(std::make_unique<MeshFile>(job, path, outlineOf(job, *level.mesh), keeper));
-    file.add(level);
+        job.preset.destination.path / fmt::format("{}.{}", first.name, job.preset.format->extension);
+    MeshFile& file = *files.emplace_back(
+        std::make_unique<MeshFile>(job, path, role, outlineOf(job, first, meshes.size()), keeper));
+    for (const BuiltMesh& mesh : meshes) file.add(mesh);
     file.close();
+  };
+  const bool colliderInside = built.collider && !job.preset.collider->ownFile;
+  for (const BuiltMesh& level : built.levels) {
+    stage("mesh", colliderInside && files.empty() ? std::vector{level, *built.collider} : std::vector{level});
   }
+  if (built.collider && !colliderInside) stage("collider", {&*built.collider, 1});
   return files;
 }
 
@@ -114,13 +129,20 @@ void stageSharedTextures(const Job& job, Ledger& ledger, std::deque<FileSet>& st
 void writeOneFile(const Job& job, Ledger& ledger) {
   const fs::path& path = job.preset.destination.path;
   const MadeFolders folders(path.parent_path());
-  MeshFile file(job, path, outlineOfAll(job));
+  MeshFile file(job, path, "mesh", outlineOfAll(job));
+  std::optional<MeshFile> colliders;
+  if (job.preset.collider && job.preset.collider->ownFile)
+    colliders.emplace(job, colliderFileBeside(path), "collider", outlineOfAllColliders(job));
   buildChunks(job, {}, [&](const BuiltChunk& built, std::size_t) {
     for (const BuiltMesh& level : built.levels) file.add(level);
+    if (built.collider) (colliders ? *colliders : file).add(*built.collider);
   });
   file.close();
+  if (colliders) colliders->close();
+  if (colliders) colliders->commit();
   file.commit();
   file.enter(ledger);
+  if (colliders) colliders->enter(ledger);
 }
 
 void writeFolder(const Job& job, Ledger& ledger) {
@@ -141,8 +163,9 @@ void writeFolder(const Job& job, Ledger& ledger) {
     for (const auto& file : inFlight[slot]) file->commit();
   };
   const auto enter = [&](const BuiltChunk& built, std::size_t slot) {
+    std::size_t level = 0;
     for (auto& file : std::exchange(inFlight[slot], {})) {
-      file->enter(ledger, placeOf(job, built));
+      file->enter(ledger, placeOf(job, built), static_cast<int>(level++ % built.levels.size()));
       if (mayProveDamaged) waiting.push_back(std::move(file));
     }
   };

@@ -19,6 +19,7 @@ const Format* formatOf(const fs::path& path) {
 void readForPicture(const Subject::File& file, const TakeMesh& take, const Warn& warn) {
   bool drew = false;
   const auto mesh = [&](const Mesh& read) {
+    if (read.collider && drew) return;
     drew = true;
     if (file.offset == glm::dvec3(0)) return take(read);
     Mesh placed = read;
@@ -46,7 +47,8 @@ void Subject::add(const fs::path& folder, const ManifestEntry& entry) {
 Subject subjectAt(const fs::path& path) {
   std::error_code ignored;
   const bool isFolder = fs::is_directory(path, ignored);
-  if (!isFolder && lowerCase(path.extension().string()) != ".json") return {{{path}}};
+  if (!isFolder && lowerCase(path.extension().string()) != ".json")
+    return {{{path}}, formatOf(path) != nullptr && formatOf(path)->zUpByDefault};
   Subject subject;
   for (const fs::path& manifest : isFolder ? manifestsIn(path) : std::vector{path}) {
     subject.zUp = readManifest(manifest, [&](const ManifestEntry& entry) {

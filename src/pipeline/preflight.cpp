@@ -7,6 +7,7 @@
 
 #include "base/machine.hpp"
 #include "base/text.hpp"
+#include "pipeline/detail.hpp"
 #include "pipeline/forecast.hpp"
 #include "pipeline/maps.hpp"
 #include "preset/limits.hpp"
@@ -30,6 +31,11 @@ void checkLimits(const Job& job) {
   if (largest.vertices >= std::numeric_limits<std::uint32_t>::max()) {
     throw InputError("{}: a chunk of {} vertices is past 32-bit indices and any memory; use smaller chunks",
                      preset.chunkPlace, withCommas(largest.vertices));
+  }
+  constexpr std::uint64_t kMostSimplified = std::uint64_t{1} << 29;
+  if (simplifies(preset) && countsOf(job.plan.largest()).samples > kMostSimplified) {
+    throw InputError("{}: a chunk of over {} samples cannot be simplified; use smaller chunks",
+                     preset.chunkPlace, withCommas(kMostSimplified));
   }
   const std::uint64_t most = preset.format->mostBytes;
   const std::uint64_t bytes = job.toFolder() ? leastChunkFileBytes(job) : leastOutputBytes(job);

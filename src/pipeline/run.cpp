@@ -1,5 +1,6 @@
 #include "pipeline/run.hpp"
 
+#include "pipeline/detail.hpp"
 #include "pipeline/maps.hpp"
 #include "pipeline/mesh_files.hpp"
 #include "pipeline/preflight.hpp"
@@ -23,8 +24,9 @@ std::string generatorName() {
 }
 
 Summary run(const Preset& preset, const RunOptions& options, Workers& workers) {
-  const Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers};
+  Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers};
   preflight(job);
+  settleTolerance(job);
   Ledger ledger(job);
   if (job.toFolder()) {
     writeFolder(job, ledger);

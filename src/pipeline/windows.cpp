@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "heightmap/row_band.hpp"
+#include "pipeline/detail.hpp"
 
 namespace meshkiln {
 namespace {
@@ -19,8 +20,8 @@ class HeightFeed {
 
   /// In order.
   void prepare(const Region& region, std::size_t slot) {
-    // One sample past the edge, or neighbours would disagree on a normal.
-    slots_[slot].wanted = region.grown(1);
+    // Past the edge, or neighbours would disagree on a normal.
+    slots_[slot].wanted = region.grown(apronFor(pinchesOf(terrain_)));
     if (band_) slots_[slot].rows = band_->take(slots_[slot].wanted);
   }
 

@@ -67,15 +67,30 @@ Keys outputKeys() {
        "File format. By default the extension of -o, or glb for a folder.",
        "-o names no file with another extension",
        {{"format"}}},
-      {"up", oneOf({"y", "z"}), R"("y")", "The up axis. z turns (x, y, z) into (x, -z, y)."},
+      {"up", oneOf({"y", "z"}), R"("y")",
+       "The up axis; for STL the default is z, which turns (x, y, z) into (x, -z, y)."},
       {"scale", number(1e-6, 1e6), "1", "Multiplies all positions."},
       {"fit", length(), "", "Scales so that the longer ground side has this length. Not with output.scale."},
       {"origin", oneOf({"world", "chunk"}), R"("world")",
        "chunk starts positions at each chunk's north-west corner. Needs glTF or a folder."},
-      {"normals", {Kind::Boolean}, "true", "Whether to write normals."},
-      {"uvs", {Kind::Boolean}, "true", "Whether to write texture coordinates."},
+      {"normals", {Kind::Boolean}, "true", "Whether to write normals.", "the format is not stl"},
+      {"uvs", {Kind::Boolean}, "true", "Whether to write texture coordinates.", "the format is not stl"},
       {"precision", integer(0, 17), "6",
        "Decimals in OBJ. The default rises where the grid is too fine for it.", "the format is obj"},
+      {"compress", oneOf({"none", "meshopt"}), R"("none")",
+       "meshopt is EXT_meshopt_compression, which not every reader has.", "the format is gltf or glb"},
+  };
+}
+
+Keys colliderKeys() {
+  const std::string_view recorded = "there is glTF, a manifest or a report to hold it";
+  return {
+      {"maxError", number(0, kLongestLength), "",
+       "The collider's own error. By default it has the mesh's triangles."},
+      {"friction", number(0, 1000), "0.5", "Goes into the node's extras and the manifest.", recorded},
+      {"restitution", number(0, 1), "0", "Bounciness; goes into the same places.", recorded},
+      {"style", oneOf({"file", "godot"}), R"("file")",
+       "file writes STEM_collider.EXT; godot adds a NODE-colonly node to the glTF."},
   };
 }
 
@@ -112,7 +127,7 @@ Keys commonKeys() {
       {"topology",
        oneOf({"triangles", "quads", "lines", "points"}),
        R"("triangles")",
-       "What joins the vertices. quads needs OBJ; lines are the grid's edges.",
+       "What joins the vertices. quads needs OBJ or PLY; lines are the grid's edges.",
        "",
        {{"topology"}}},
       {"chunk",
@@ -122,6 +137,11 @@ Keys commonKeys() {
        "",
        {{"chunk"}}},
       {.name = "material", .needs = "some face has no material of its own", .members = materialKeys()},
+      {.name = "collider",
+       .rule = {Kind::Switch},
+       .fallback = "false",
+       .help = "Adds a bare mesh for physics.",
+       .members = colliderKeys()},
       {.name = "output", .members = outputKeys()},
   };
 }
@@ -254,6 +274,33 @@ Keys paintKeys() {
   };
 }
 
+Keys detailKeys() {
+  return {
+      {"maxError",
+       number(0, kLongestLength),
+       "",
+       "Uses few triangles, while staying vertically within this distance of every sample.",
+       "",
+       {{"max-error"}}},
+      {"maxTriangles",
+       integer(1, 1e12),
+       "",
+       "The same, with a budget for the whole terrain in place of an error.",
+       "",
+       {{"max-triangles"}}},
+      {"lods",
+       {Kind::Rising, 0, kLongestLength, kMostCoarserLevels},
+       "",
+       "The errors of the coarser levels of detail. Needs glTF or a folder."},
+      {"base",
+       length(),
+       "",
+       "Makes a closed solid, whose floor lies this far below the lowest height.",
+       "",
+       {{"base"}}},
+  };
+}
+
 Keys terrainKeys() {
   const std::string_view automatic = R"("auto")";
   return {
@@ -306,8 +353,11 @@ Keys terrainKeys() {
 const std::vector<Key>& presetKeys() {
   static const Keys table = [] {
     Keys all = commonKeys();
-    for (const auto& [shapes, keys] :
-         {std::pair{kPlane, &planeKeys}, {kCube, cubeKeys}, {kTerrain, terrainKeys}, {kTerrain, paintKeys}}) {
+    for (const auto& [shapes, keys] : {std::pair{kPlane, &planeKeys},
+                                       {kCube, cubeKeys},
+                                       {kTerrain, terrainKeys},
+                                       {kTerrain, paintKeys},
+                                       {kTerrain, detailKeys}}) {
       for (Key& key : only(shapes, keys())) all.push_back(std::move(key));
     }
     return all;

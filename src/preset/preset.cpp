@@ -9,7 +9,8 @@ namespace meshkiln {
 namespace {
 
 /// The keys that shape a mesh and no map.
-constexpr std::array kMeshKeys{"shading", "topology", "chunk", "material", "output", "paint", "textureSize"};
+constexpr std::array kMeshKeys{"shading",     "topology", "chunk",    "material",     "output", "paint",
+                               "textureSize", "collider", "maxError", "maxTriangles", "lods",   "base"};
 
 /// A pair's second number is both Y and Z here.
 std::array<Axis, 3> resolveAxes(Settings& settings) {
@@ -73,6 +74,8 @@ Preset loadPreset(const Request& request, Workers& workers, const Warn& warn) {
   if (request.type == ShapeType::Plane) resolvePlane(settings, preset);
   if (request.type == ShapeType::Cube) resolveCube(settings, preset);
   if (request.type == ShapeType::Terrain) resolvePaintedTerrain(settings, preset, workers, warn);
+  if (preset.terrain) resolveDetail(settings, preset);
+  preset.collider = resolveCollider(settings, preset, request.reported);
   resolveScale(settings, preset, warn);
   preset.chunkSide = resolveChunkSide(settings, preset.style.flat);
   if (preset.destination.kind == Destination::Kind::None && !preset.maps.empty()) {

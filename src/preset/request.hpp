@@ -40,6 +40,7 @@ struct Request {
   std::vector<Override> overrides{};  // Later ones win.
   Destination destination{};
   std::vector<MapRequest> maps{};
+  bool reported = false;  // A report will be printed.
 };
 
 }  // namespace meshkiln

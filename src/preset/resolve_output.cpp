@@ -55,9 +55,14 @@ const Format* resolveFormat(Settings& settings, const Destination& destination) 
 
 void checkFormatHolds(const Settings& settings, const Preset& preset) {
   if (preset.format == nullptr) return;
-  if (preset.style.topology == Topology::Quads && !preset.format->holdsQuads) {
-    throw InputError("{}: {} cannot hold quads; use triangles, or write {}", settings.place("topology"),
-                     preset.format->extension, formatsThat([](const Format& one) { return one.holdsQuads; }));
+  const auto holdsTopology = [topology = preset.style.topology](const Format& format) {
+    return std::array{true, format.holdsQuads, format.holdsLines,
+                      format.holdsPoints}[static_cast<std::size_t>(topology)];
+  };
+  if (!holdsTopology(*preset.format)) {
+    throw InputError("{}: {} cannot hold {}; use triangles, or write {}", settings.place("topology"),
+                     preset.format->extension, std::get<std::string>(settings.peek("topology")),
+                     formatsThat(holdsTopology));
   }
   if (preset.style.chunkOrigin && !preset.format->holdsOffsets &&
       preset.destination.kind != Destination::Kind::Folder) {
@@ -121,15 +126,26 @@ void resolveOutput(Settings& settings, Preset& preset) {
   MeshStyle& style = preset.style;
   style.topology = settings.choice<Topology>("topology");
   style.flat = hasFaces(style.topology) && settings.text("shading") == "flat";
-  style.normals = settings.isOn("output.normals");
-  style.uvs = settings.isOn("output.uvs");
-  style.zUp = settings.text("output.up") == "z";
+  const Format* const format = preset.format;
+  style.normals = (format == nullptr || format->holdsNormals) && settings.isOn("output.normals");
+  style.uvs = (format == nullptr || format->holdsUvs) && settings.isOn("output.uvs");
+  preset.compress =
+      (format == nullptr || format->compressible) && settings.text("output.compress") == "meshopt";
+  style.zUp = settings.given("output.up") ? settings.text("output.up") == "z"
+                                          : format != nullptr && format->zUpByDefault;
+  if (format != nullptr) settings.resolve("output.up", std::string(style.zUp ? "z" : "y"));
+  // Until the format is known, a default that some formats lack stays out of the resolved preset.
+  for (const char* key : {"output.normals", "output.uvs", "output.compress"}) {
+    if (format == nullptr && !settings.given(key)) settings.resolve(key);
+  }
   style.chunkOrigin = settings.text("output.origin") == "chunk";
   checkFormatHolds(settings, preset);
 }
 
 bool holdsMaterials(const Preset& preset) {
-  return preset.destination.kind != Destination::Kind::Stream || preset.format->embedsMaterials;
+  if (preset.format == nullptr) return true;
+  return preset.format->holdsMaterials &&
+         (preset.destination.kind != Destination::Kind::Stream || preset.format->embedsMaterials);
 }
 
 void resolveScale(Settings& settings, Preset& preset, const Warn& warn) {

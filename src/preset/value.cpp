@@ -124,6 +124,10 @@ Checked check(const Rule& rule, const Json& value) {
     case Kind::Number:
     case Kind::Range:
       return numbers(rule, value);
+    case Kind::Rising:
+      // That they rise is checked where the nearest value that would work is known.
+      return value.size() <= rule.axes ? listOfNumbers(value, value.size(), rule.least, rule.most)
+                                       : std::nullopt;
     case Kind::Seed:
       return seed(value);
     case Kind::Path:
