@@ -1,12 +1,15 @@
 #include "base/file_set.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
-#include <charconv>
+
 #include <cstdio>
+#include <thread>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace meshkiln {
 namespace {
@@ -32,10 +35,7 @@ int descriptorNamed(const fs::path& path) {
   if (path == "-") return STDOUT_FILENO;
   const fs::path target = followLinks(path);
   if (target.parent_path() != "/dev/fd" && target.parent_path() != "/proc/self/fd") return -1;
-  const std::string digits = target.filename();
-  int number = -1;
-  std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  return number;
+  return parseWhole<int>(target.filename().native()).value_or(-1);
 }
 
 OutputFile openStream(const fs::path& path, bool hashed) {
@@ -46,6 +46,19 @@ OutputFile openStream(const fs::path& path, bool hashed) {
                                    : ::open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));
   if (!stream) failToWrite(name);
   return {name, std::move(stream), OutputFile::Kind::Stream, hashed};
+}
+
+/// Keeps two runs from interleaving their renames, which could pair one's mesh with the other's buffer.
+/// The wait is bounded, since `flock DIR meshkiln ...` holds the same lock for good.
+Descriptor takeTurnIn(const fs::path& folder) {
+  static std::atomic<bool> gaveUp = false;
+  constexpr int kMostMilliseconds = 2000;
+  Descriptor turn(::open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  for (int waited = 0; !gaveUp && flock(turn.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++waited) {
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+    if (waited == 5 * kMostMilliseconds) gaveUp = true;
+  }
+  return turn;
 }
 
 /// A file that a rename replaced, kept under a second name until the whole set is in place.
@@ -94,11 +107,7 @@ MadeFolders::~MadeFolders() {
   while (!made_.empty()) made_.pop_back();
 }
 
-FileSet::FileSet(const fs::path& path, std::string role, bool hashed, FileSet* keeper)
-    : path_(path),
-      hashed_(hashed),
-      standsAlone_(isStream(path)),
-      keeper_(keeper != nullptr ? keeper : this),
+FileSet::FileSet(const fs::path& path, std::string role, const Options& options) : path_(path), options_(options), standsAlone_(isStream(path)), keeper_(options.keeper != nullptr ? options.keeper : this),
       token_(newTemporaryToken()) {
   open(path, std::move(role));
 }
@@ -108,8 +117,12 @@ OutputFile& FileSet::add(const std::string& name, std::string role) {
 }
 
 OutputFile& FileSet::open(const fs::path& path, std::string role) {
+  if (options_.discard) {
+    OutputFile nowhere(path.string(), Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC)), OutputFile::Kind::Staged, false);
+    return entries_.emplace_back(Entry{path, path, std::move(role), {}, std::move(nowhere)}).file;
+  }
   if (isStream(path)) {
-    return entries_.emplace_back(Entry{path, path, std::move(role), {}, openStream(path, hashed_)}).file;
+ return entries_.emplace_back(Entry{path, path, std::move(role), {}, openStream(path, options_.hashed)}).file;
   }
   const fs::path target = followLinks(path);
   struct stat old {};
@@ -124,7 +137,7 @@ OutputFile& FileSet::open(const fs::path& path, std::string role) {
   if (exists) fchmod(descriptor.get(), old.st_mode & 0777);
   // The lock must outlast the checked close, until the rename.
   if (keeper_ == this && !lock_) lock_ = Descriptor(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, 0));
-  OutputFile file(path.string(), std::move(descriptor), OutputFile::Kind::Staged, hashed_);
+  OutputFile file(path.string(), std::move(descriptor), OutputFile::Kind::Staged, options_.hashed);
   return entries_.emplace_back(Entry{path, target, std::move(role), std::move(temporary), std::move(file)})
       .file;
 }
@@ -144,12 +157,16 @@ std::vector<WrittenFile> FileSet::close() {
 
 std::vector<WrittenFile> FileSet::commit() {
   std::vector<WrittenFile> written = close();
+  for (Entry& entry : entries_) {
+    if (options_.keepEqual && holds(entry.target, entry.file.size(), entry.file.hash())) entry.temporary = {};
+  }
   renameAll();
-  return written;
+ return written;
 }
 
 void FileSet::renameAll() {
-  const auto held = holdSignals();
+ const Descriptor turn = entries_.size() > 1 && !options_.discard ? takeTurnIn(path_.parent_path()) : Descriptor();
+ const auto held = holdSignals();
   std::vector<Replaced> replaced;
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
     if (entry->temporary.path().empty()) continue;

@@ -39,9 +39,17 @@ struct WrittenFile {
 /// `commit`; without it, or if it fails, the old files stay as they were.
 class FileSet {
  public:
-  /// With a `keeper`, which must outlive it and lie in the same folder, the set holds no descriptor once
-  /// it is closed, so that any number can wait for their commit.
-  FileSet(const std::filesystem::path& path, std::string role, bool hashed, FileSet* keeper = nullptr);
+  struct Options {
+    bool hashed = false;
+    bool keepEqual = false;  // An old file with the same bytes is left untouched. Needs `hashed`.
+    bool discard = false;    // Nothing is written; only the sizes are kept.
+    /// A set that outlives this one, in the same folder. With it, this one holds no descriptor once it is
+    /// closed, so that any number can wait for their commit.
+    FileSet* keeper = nullptr;
+  };
+
+  FileSet(const std::filesystem::path& path, std::string role, const Options& options);
+  FileSet(const std::filesystem::path& path, std::string role, bool hashed) : FileSet(path, std::move(role), Options{hashed}) {}
 
   const std::filesystem::path& path() const { return path_; }
   OutputFile& main() { return entries_.front().file; }
@@ -72,7 +80,7 @@ class FileSet {
   void renameAll();
 
   std::filesystem::path path_;
-  bool hashed_;
+  Options options_;
   bool standsAlone_;
   FileSet* keeper_;  // Whose token and lock mark the temporaries; may be this set.
   std::string token_;

@@ -5,6 +5,7 @@
 
 #include <new>
 
+#include "base/error.hpp"
 #include "base/read_file.hpp"
 
 namespace meshkiln {
@@ -37,6 +38,15 @@ std::string hashOfFile(const std::filesystem::path& path) {
   Hasher hasher;
   readInPieces(path, [&](std::string_view piece) { hasher.add(piece); });
   return hasher.hex();
+}
+
+bool holds(const std::filesystem::path& path, std::uint64_t bytes, std::string_view hash) {
+  std::error_code absent;
+  try {
+    return std::filesystem::file_size(path, absent) == bytes && !absent && hashOfFile(path) == hash;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace meshkiln

@@ -29,4 +29,7 @@ std::string hashOf(std::string_view bytes);
 /// Throws an InputError if the file cannot be read.
 std::string hashOfFile(const std::filesystem::path& path);
 
+/// Whether `path` is a readable file of this size and hash.
+bool holds(const std::filesystem::path& path, std::uint64_t bytes, std::string_view hash);
+
 }  // namespace meshkiln

@@ -13,6 +13,8 @@
 #include <set>
 #include <thread>
 
+#include "base/output_file.hpp"
+
 namespace meshkiln {
 namespace {
 
@@ -37,6 +39,17 @@ void endOnSignal(sigset_t signals) {
   // Die of the signal itself, so that a shell loop or make sees the interruption.
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   std::raise(number);
+}
+
+/// Waits for the lock. False if another run removed the file meanwhile, so that the lock means nothing.
+bool lockedInPlace(const Descriptor& file) {
+  struct stat status {};
+  return flock(file.get(), LOCK_EX) != 0 || fstat(file.get(), &status) != 0 || status.st_nlink > 0;
+}
+
+/// False for a file that is locked, or that was removed and perhaps made anew since it was opened.
+bool isAbandoned(const Descriptor& file) {
+  return flock(file.get(), LOCK_EX | LOCK_NB) == 0 && lockedInPlace(file);
 }
 
 }  // namespace
@@ -105,10 +118,25 @@ std::string temporaryName(const std::string& token, std::size_t number) {
 Descriptor createLocked(const std::filesystem::path& path) {
   while (true) {
     Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (!file || flock(file.get(), LOCK_EX) != 0) return file;
-    // Another run may have swept the file away between its creation and the lock.
-    struct stat status {};
-    if (fstat(file.get(), &status) != 0 || status.st_nlink > 0) return file;
+    if (!file || lockedInPlace(file)) return file;
+  }
+}
+
+FolderLock::FolderLock(const std::filesystem::path& folder, std::string_view name, const std::function<void()>& beforeWaiting) {
+  const std::filesystem::path path = folder / temporaryName(hashOf(name), 0);
+  bool told = false;
+  while (true) {
+    auto held = holdSignals();
+    Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (!file) failToWrite(folder.string());
+    if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      held.unlock();
+      if (!std::exchange(told, true)) beforeWaiting();
+    }
+    if (!lockedInPlace(file)) continue;
+    descriptor_ = std::move(file);
+    file_ = Temporary(path);
+    return;
   }
 }
 
@@ -119,7 +147,7 @@ void removeAbandonedTemporaries(const std::filesystem::path& folder) {
     if (!name.starts_with(kPrefix) || !name.ends_with(kSuffix)) continue;
     const std::string token = name.substr(kPrefix.size(), name.rfind('-') - kPrefix.size());
     const Descriptor first(::open((folder / temporaryName(token, 0)).c_str(), O_RDWR | O_CLOEXEC));
-    if (first ? flock(first.get(), LOCK_EX | LOCK_NB) == 0 : errno == ENOENT) ::unlink(entry.path().c_str());
+    if (first ? isAbandoned(first) : errno == ENOENT && name != temporaryName(token, 0)) ::unlink(entry.path().c_str());
   }
 }
 

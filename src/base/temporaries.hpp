@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <mutex>
 #include <string>
 
@@ -43,6 +44,17 @@ std::string temporaryName(const std::string& token, std::size_t number);
 
 /// Creates `path` and locks it. Returns none, with errno set, on failure.
 Descriptor createLocked(const std::filesystem::path& path);
+
+/// Makes the processes that ask for one `name` in one folder take turns. It leaves no file behind.
+class FolderLock {
+ public:
+  /// Calls `beforeWaiting` if another process has the lock.
+  FolderLock(const std::filesystem::path& folder, std::string_view name, const std::function<void()>& beforeWaiting);
+
+ private:
+  Descriptor descriptor_;
+  Temporary file_;  // Removed while it is still locked.
+};
 
 /// Removes the temporary files that killed runs left in `folder`.
 void removeAbandonedTemporaries(const std::filesystem::path& folder);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +26,14 @@ std::string indented(std::string_view text);
 
 /// "a, b or c".
 std::string listChoices(std::span<const std::string_view> choices);
+
+/// The number that the whole of `text` spells, in any locale.
+template <typename Number, typename... Base>
+std::optional<Number> parseWhole(std::string_view text, Base... base) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
 
 /// Levenshtein's distance.
 std::size_t editsBetween(std::string_view one, std::string_view other);

@@ -1,7 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include <algorithm>
-#include <charconv>
+
 
 #include "base/text.hpp"
 #include "height/noise.hpp"
@@ -9,10 +9,8 @@
 namespace meshkiln {
 
 std::optional<int> wholeNumber(std::string_view text, int least, int most) {
-  int number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool whole = error == std::errc() && end == text.data() + text.size();
-  return whole && number >= least && number <= most ? std::optional(number) : std::nullopt;
+  const std::optional<int> number = parseWhole<int>(text);
+ return number && *number >= least && *number <= most ? number : std::nullopt;
 }
 
 int threadsOf(const std::string& text) {

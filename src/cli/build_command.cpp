@@ -4,7 +4,8 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "pipeline/run.hpp"
+#include "cli/running.hpp"
+#include "pipeline/depfile.hpp"
 
 namespace meshkiln {
 namespace {
@@ -34,15 +35,8 @@ MapRequest mapOf(ShapeType type, const std::string& argument) {
 }
 
 Request requestOf(ShapeType type, const BuildArguments& arguments) {
-  Request request{type, arguments.preset, arguments.flags, destinationOf(arguments.output)};
-  for (const std::string& assignment : arguments.assignments) {
-    const std::size_t equals = assignment.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      throw InputError("--set {}: write KEY=VALUE, as in --set output.up=z", assignment);
-    }
-    request.overrides.push_back({assignment.substr(0, equals), assignment.substr(equals + 1), true});
-  }
-  for (const std::string& map : arguments.maps) request.maps.push_back(mapOf(type, map));
+  Request request{type, arguments.preset, overridesOf(arguments), destinationOf(arguments.output)};
+for (const std::string& map : arguments.maps) request.maps.push_back(mapOf(type, map));
   request.reported = arguments.json;
   return request;
 }
@@ -54,11 +48,15 @@ void checkOutputs(const BuildArguments& arguments, const Destination& destinatio
   if (arguments.output.empty() && arguments.maps.empty()) {
     throw InputError("no output is named; give -o FILE.glb (or another format), -o DIR/ or -o -");
   }
-  if (arguments.json && (isStandardOutput(arguments.output) || isStandardOutput(arguments.preview))) {
+  if (arguments.json && !arguments.dryRun && (isStandardOutput(arguments.output) || isStandardOutput(arguments.preview))) {
     throw InputError("--json: standard output is already in use; drop --json, or name a file");
   }
   if (!arguments.maps.empty() && isStandardOutput(arguments.output)) {
     throw InputError("--map: nothing is written beside standard output; give -o a file, or drop -o");
+  }
+  if (arguments.dryRun && arguments.output.empty()) throw InputError("--dry-run: plans the meshes of -o; name an output");
+  if (!arguments.depfile.empty() && destination.kind == Destination::Kind::Stream) {
+    throw InputError("--depfile: a stream is no target for a build system; give -o a file or folder");
   }
   const bool readable = destination.kind == Destination::Kind::Folder ||
                         (destination.kind == Destination::Kind::File && destination.path.has_extension());
@@ -67,18 +65,25 @@ void checkOutputs(const BuildArguments& arguments, const Destination& destinatio
   }
 }
 
+std::optional<Shard> shardOf(const BuildArguments& arguments) {
+  constexpr int kMostShards = 1'000'000;
+  const std::string& text = arguments.shard;
+  if (text.empty()) return std::nullopt;
+  const std::size_t slash = text.find('/');
+  const auto count = slash == std::string::npos ? std::nullopt : wholeNumber(text.substr(slash + 1), 1, kMostShards);
+  const auto index = count ? wholeNumber(text.substr(0, slash), 1, *count) : std::nullopt;
+  if (!index) throw InputError("--shard {}: write I/N, with I from 1 to N and N up to {}", text, withCommas(kMostShards));
+  if (!arguments.output.ends_with('/')) throw InputError("--shard: shares out a folder's chunks; give -o DIR/");
+  if (!arguments.maps.empty() || !arguments.preview.empty()) {
+    throw InputError("--shard: cannot go with --map or --preview, which need every chunk; make those in a run of their own");
+  }
+  return Shard{static_cast<std::uint32_t>(*index), static_cast<std::uint32_t>(*count)};
+}
+
 std::string summaryLine(const Preset& preset, const Summary& summary, std::chrono::duration<double> took) {
-  const Tally& tally = summary.tally;
   std::string line = preset.destination.path == "-" ? "standard output" : preset.destination.path.string();
   for (const MapRequest& map : preset.maps) line += (line.empty() ? "" : ", ") + map.path.string();
-  line += ": ";
-  if (tally.meshes > 0) {
-    line += fmt::format("{}, {}, {}, ", counted(tally.meshes, "chunk"),
-                        counted(tally.vertices, "vertex", "vertices"), counted(tally.triangles, "triangle"));
-  }
-  if (preset.terrain && preset.terrain->detail.adaptive() && tally.meshes > 0)
-    line += fmt::format("error {:.4g}, ", tally.error);
-  line += fmt::format("{} in {:.2f} s", byteSize(static_cast<double>(summary.bytes)), took.count());
+  line += fmt::format(": {} in {:.2f} s", describe(summary), took.count());
   const auto isHeight = [](const MapRequest& map) { return map.kind == MapRequest::Kind::Height; };
   if (std::any_of(preset.maps.begin(), preset.maps.end(), isHeight)) {
     const glm::dvec2 range = heightMapRange(preset);
@@ -94,8 +99,9 @@ std::string summaryLine(const Preset& preset, const Summary& summary, std::chron
 int buildCommand(ShapeType type, const BuildArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const Warn warn = warningPrinter(arguments.quiet);
-  RunOptions options{instructionSetFor(arguments.simd, warn), warn};
-  Workers workers(threadsOf(arguments.threads));
+  RunOptions options = runOptionsOf(arguments, warn);
+ options.shard = shardOf(arguments);
+Workers workers(threadsOf(arguments.threads));
   const Request request = requestOf(type, arguments);
   checkOutputs(arguments, request.destination);
   const Preset preset = loadPreset(request, workers, warn);
@@ -105,10 +111,14 @@ int buildCommand(ShapeType type, const BuildArguments& arguments) {
   }
   ProgressBar bar(arguments.quiet);
   options.progress = [&](std::uint64_t done, std::uint64_t steps) { bar.show(done, steps); };
-  if (arguments.json) options.report = printData;
+  
   if (!arguments.preview.empty()) options.preview = {arguments.preview, {.wireframe = arguments.wireframe}};
+  std::optional<Depfile> depfile;
+  if (!arguments.depfile.empty() && !arguments.dryRun) depfile.emplace(arguments.depfile).add(ruleFor(preset, options));
   const Summary summary = run(preset, options, workers);
-  if (!arguments.quiet) printNote(summaryLine(preset, summary, std::chrono::steady_clock::now() - start));
+  if (depfile) depfile->commit();
+  if (arguments.dryRun && !arguments.json) printData(printable(fmt::format("{}: {}", arguments.output, describe(summary))) + "\n");
+  if (!arguments.dryRun && !arguments.quiet) printNote(summaryLine(preset, summary, std::chrono::steady_clock::now() - start));
   return kStatusDone;
 }
 

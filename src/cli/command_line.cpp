@@ -3,10 +3,14 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+
 #include "cli/console.hpp"
 #include "cli/help.hpp"
+#include "cli/options.hpp"
+#include "manual/completions.hpp"
+#include "manual/man_page.hpp"
 #include "pipeline/run.hpp"
+#include "preset/schema.hpp"
 
 namespace meshkiln {
 namespace {
@@ -14,7 +18,8 @@ namespace {
 /// What the parser fills, and the status that the subcommand leaves.
 struct Parsed {
   BuildArguments build;
-  PreviewArguments preview;
+  BatchArguments batch;
+ PreviewArguments preview;
   std::vector<std::string> files;
   std::string name;
   int status = kStatusDone;
@@ -25,96 +30,61 @@ CLI::App& addCommand(CLI::App& app, std::string_view name) {
   return *app.add_subcommand(std::string(name), std::string(help.summary))->footer(std::string(help.footer));
 }
 
-/// An empty argument is most often an unset shell variable, and must not pass for "the default".
-CLI::Option* addText(CLI::App& command, const std::string& names, std::string& text,
-                     const std::string& placeholder, std::string_view help) {
-  const auto notEmpty = [](const std::string& value) { return value.empty() ? "the value is empty" : ""; };
-  return command.add_option(names, text, wrapped(help))->type_name(placeholder)->check(notEmpty);
-}
-
-/// One value each time, so that it does not swallow the preset after it.
-CLI::Option* addRepeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
-                           const std::string& placeholder, std::string_view help) {
-  return command.add_option(name, values, wrapped(help))
-      ->type_name(placeholder)
-      ->expected(1)
-      ->allow_extra_args(false)
-      ->take_all();
-}
-
-void addRunOptions(CLI::App& command, std::string& threads, bool& quiet) {
-  addText(command, "-j,--threads", threads, "N", "Threads. By default, every usable core.");
-  command.add_flag("-q,--quiet", quiet, "Print errors only.");
-}
-
-CLI::Option* addKeyFlag(CLI::App& command, const Key& key, const Flag& flag, const std::string& path,
-                        std::vector<Override>& overrides) {
-  const std::string name = fmt::format("--{}", flag.name);
-  const std::string help = wrapped(flag.help.empty() ? key.help : flag.help);
-  const auto set = [&overrides, path](const std::string& value) { overrides.push_back({path, value}); };
-  // On parse, so that of two flags for one key the later wins.
-  if (!flag.value.empty()) {
-    return command
-        .add_flag_callback(
-            name, [set, value = flag.value] { set(std::string(value)); }, help)
-        ->disable_flag_override()
-        ->trigger_on_parse();
-  }
-  // With its value forgotten, a flag takes the next flag for it.
-  const auto notAFlag = [](const std::string& value) {
-    return value == "-o" || value.starts_with("--") ? "needs a value" : "";
-  };
-  return command.add_option_function<std::string>(name, set, help)
-      ->check(notAFlag)
-      ->type_name(placeholderFor(key.rule))
-      ->trigger_on_parse();
-}
-
-/// Another shape's flag is hidden but accepted, to get the same warning as its key.
-void addKeyFlags(CLI::App& command, ShapeType type, std::span<const Key> keys, const std::string& group,
-                 bool shown, std::vector<Override>& overrides) {
-  for (const Key& key : keys) {
-    if (key.flags.empty() && key.members.empty()) continue;
-    if (!key.appliesTo(type) && findKey(keys, key.name, type) != &key) continue;
-    const std::string path = joinPath(group, key.name);
-    const bool applies = shown && key.appliesTo(type);
-    for (const Flag& flag : key.flags)
-      addKeyFlag(command, key, flag, path, overrides)->group(applies ? "Preset keys" : "");
-    addKeyFlags(command, type, key.members, path, applies, overrides);
-  }
-}
-
-void addBuildOptions(CLI::App& command, ShapeType type, BuildArguments& build) {
-  addText(command, "PRESET", build.preset, "",
-          "A JSON file, - for standard input, or a built-in's name (see meshkiln presets).");
-  addText(
-      command, "-o,--output", build.output, "OUT",
-      "FILE.EXT for one file; DIR/ for a file a chunk and a manifest; - for standard output, with --format.");
-  CLI::Option* const map =
-      addRepeatable(command, "--map", build.maps, "KIND=PATH",
-                    "Also write an image with a pixel for each sample: height (.png, .r16, .r32), normal, "
-                    "color or splat (.png). Repeatable; -o is then optional.");
-  if (type != ShapeType::Terrain) map->group("");
-  addText(command, "--preview", build.preview, "PNG", "Also draw the result.");
-  command.add_flag("--wireframe", build.wireframe, "Show the triangles in the preview.");
-  command.add_flag("--json", build.json, "Print the run's report on standard output.");
-  command.add_flag("--print-preset", build.printPreset, "Print the resolved preset instead of building.");
-
-  addText(command, "--simd", build.simd, "SET",
-          fmt::format("The highest instruction set to use: {}.", listChoices(kInstructionSetNames)));
-  addRunOptions(command, build.threads, build.quiet);
-  addKeyFlags(command, type, presetKeys(), "", true, build.flags);
-  addRepeatable(command, "--set", build.assignments, "KEY=VALUE",
-                "Set any key, after all other flags. VALUE is JSON, or else text. Repeatable.")
-      ->group("Preset keys");
-}
-
 void addShapeCommand(CLI::App& app, ShapeType type, Parsed& parsed) {
   CLI::App& command = addCommand(app, nameOf(type));
-  // Only the chosen subcommand gets its options, which shortens every start.
-  command.preparse_callback(
-      [&command, type, &parsed](std::size_t) { addBuildOptions(command, type, parsed.build); });
+  addShapeOptions(command, type, parsed.build);
   command.callback([type, &parsed] { parsed.status = buildCommand(type, parsed.build); });
+}
+
+void addBatchCommand(CLI::App& app, Parsed& parsed) {
+  CLI::App& command = addCommand(app, "batch");
+  addBatchOptions(command, parsed.batch, parsed.build);
+  command.callback([&parsed] { parsed.status = batchCommand(parsed.batch, parsed.build); });
+}
+
+void addFolderCommands(CLI::App& app, Parsed& parsed) {
+  BuildArguments& build = parsed.build;
+  CLI::App& verify = addCommand(app, "verify");
+  addText(verify, "DIR", parsed.name, "", "A folder that -o DIR/ made.")->required();
+  addThreadsOption(verify, build.threads);
+  addQuietFlag(verify, build.quiet);
+  verify.callback([&] { parsed.status = verifyCommand(parsed.name, build.threads, build.quiet); });
+  CLI::App& merge = addCommand(app, "merge");
+  addText(merge, "DIR", parsed.name, "", "The folder that the shards wrote.")->required();
+  addQuietFlag(merge, build.quiet);
+  merge.callback([&] { parsed.status = mergeCommand(parsed.name, build.quiet); });
+}
+
+/// The command line as the parser has it, so that completions and the manual cannot drift from --help.
+CommandSpec specOf(const CLI::App& command) {
+  CommandSpec spec{command.get_name(), command.get_description(), command.get_footer(), {}, {}};
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group().empty()) continue;
+    OptionSpec described{{}, option->get_expected_min() == 0 ? "" : option->get_type_name(), option->get_description()};
+    std::replace(described.help.begin(), described.help.end(), '\n', ' ');
+    for (const std::string& name : option->get_snames()) described.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) described.names.push_back("--" + name);
+    if (option->get_positional()) described.names = {option->get_name()};
+    (option->get_positional() ? spec.positionals : spec.options).push_back(std::move(described));
+  }
+  return spec;
+}
+
+std::vector<CommandSpec> specsOfCommands(const CLI::App& app) {
+  std::vector<CommandSpec> specs;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) specs.push_back(specOf(*command));
+  }
+  return specs;
+}
+
+void addManualCommands(CLI::App& app, Parsed& parsed) {
+  addCommand(app, "schema").callback([] { printData(presetSchema()); });
+  CLI::App& completions = addCommand(app, "completions");
+  addText(completions, "SHELL", parsed.name, "", "bash, zsh or fish.")->required();
+  completions.callback([&] { printData(completionsFor(parsed.name, specsOfCommands(app))); });
+  // For the build, which installs the page.
+  addCommand(app, "man").group("")->callback([&] { printData(manPage(specOf(app), specsOfCommands(app), generatorName().substr(generatorName().find(' ') + 1))); });
 }
 
 void addInspectCommand(CLI::App& app, Parsed& parsed) {
@@ -133,7 +103,8 @@ void addPreviewCommand(CLI::App& app, Parsed& parsed) {
   command.add_flag("--wireframe", preview.wireframe, "Show the triangles.");
   addText(command, "--up", preview.up, "y|z",
           "The file's up axis. By default what the manifest says, z for STL, else y.");
-  addRunOptions(command, preview.threads, preview.quiet);
+  addThreadsOption(command, preview.threads);
+ addQuietFlag(command, preview.quiet);
   command.callback([&parsed] { parsed.status = previewCommand(parsed.preview); });
 }
 
@@ -161,9 +132,12 @@ void describeProgram(CLI::App& app, Parsed& parsed) {
 
   for (const ShapeType type : {ShapeType::Plane, ShapeType::Cube, ShapeType::Terrain})
     addShapeCommand(app, type, parsed);
-  addInspectCommand(app, parsed);
+  addBatchCommand(app, parsed);
+ addInspectCommand(app, parsed);
   addPreviewCommand(app, parsed);
-  addPresetsCommand(app, parsed);
+  addFolderCommands(app, parsed);
+ addPresetsCommand(app, parsed);
+ addManualCommands(app, parsed);
 }
 
 /// CLI11 lists what it did not expect backwards, and suggests nothing.

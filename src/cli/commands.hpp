@@ -19,6 +19,10 @@ struct BuildArguments {
   std::string preview;
   std::string threads;
   std::string simd;
+ std::string shard;
+ std::string depfile;
+ bool dryRun = false;
+ bool force = false;
   bool wireframe = false;
   bool json = false;
   bool printPreset = false;
@@ -26,6 +30,18 @@ struct BuildArguments {
 };
 
 int buildCommand(ShapeType type, const BuildArguments& arguments);
+
+struct BatchArguments {
+  std::vector<std::string> presets;
+  std::string seeds;
+  bool split = false;
+};
+
+/// Of `build`, it takes the output, the keys and how to run.
+int batchCommand(const BatchArguments& batch, const BuildArguments& build);
+
+int mergeCommand(const std::string& folder, bool quiet);
+int verifyCommand(const std::string& folder, const std::string& threads, bool quiet);
 
 struct PreviewArguments {
   std::string file;

@@ -7,12 +7,12 @@ namespace meshkiln {
 CommandHelp helpFor(std::string_view command) {
   static const std::map<std::string_view, CommandHelp> table{
       {"",
-       {"meshkiln builds planes, cubes and terrain from JSON presets, and writes OBJ or glTF.", R"(Examples:
+       {"meshkiln builds planes, cubes and terrain from JSON presets, and writes glTF, OBJ, STL or PLY.", R"(Examples:
   meshkiln terrain island -o island.glb
   meshkiln cube --size 2 -o cube.obj
   meshkiln terrain --help
 
-Exit status: 0 every file is complete; 1 the run failed, or inspect found a fault;
+Exit status: 0 every file is complete; 1 the run failed, or inspect or verify found a fault;
 2 the command line, preset or an input file is wrong, or the job is over a limit.)"}},
       {"plane", {"Build a level grid.", R"(Examples:
   meshkiln plane ground -o ground.glb
@@ -28,8 +28,9 @@ Exit status: 0 every file is complete; 1 the run failed, or inspect found a faul
   meshkiln terrain --flat --set noise.type=simplex --set falloff=true -o isle.obj
   meshkiln terrain --heightmap survey.tif -o survey.glb --preview survey.png
   meshkiln terrain alpine --map height=alpine.r16 --map splat=splat.png
+  meshkiln terrain mountains --max-error 2 --base 50 --set output.fit=100 -o print.stl
   meshkiln terrain island --print-preset > mine.json)"}},
-      {"inspect", {"Report on OBJ, glTF or GLB files, and find their faults.", R"(Examples:
+      {"inspect", {"Report on mesh files, and find their faults.", R"(Examples:
   meshkiln inspect island.glb
   meshkiln inspect tiles/*.glb --json
 
@@ -37,6 +38,28 @@ The status is 1 if any file has a fault. An open mesh is no fault.)"}},
       {"preview", {"Draw a mesh file or a folder of chunks, with no GPU or display.", R"(Examples:
   meshkiln preview island.glb -o island.png
   meshkiln preview tiles/ --size 1920,1080 --wireframe -o tiles.png)"}},
+      {"batch", {"Build many presets, or a sweep of seeds, on all cores.", R"(Examples:
+  meshkiln batch props/*.json -o build/meshes
+  meshkiln batch island --seeds 1..20 --split -o worlds
+
+A job that fails does not stop the others; the failures are listed at the end.)"}},
+      {"verify", {"Check a folder against its manifests: presence, hashes and seams.", R"(Examples:
+  meshkiln verify tiles
+
+The status is 1 if there is a fault.)"}},
+      {"merge", {"Join the shards' manifests into that of a single run.", R"(Examples:
+  meshkiln merge tiles
+
+Run it once every shard is done, as after:
+  for i in 1 2 3 4; do meshkiln terrain island --shard $i/4 -o tiles/; done)"}},
+      {"schema", {"Print the JSON Schema of presets, for an editor.", R"(Examples:
+  meshkiln schema > meshkiln.schema.json
+
+Then start a preset with "$schema": "meshkiln.schema.json".)"}},
+      {"completions", {"Print completions for bash, zsh or fish.", R"(Examples:
+  meshkiln completions bash > ~/.local/share/bash-completion/completions/meshkiln
+  meshkiln completions fish > ~/.config/fish/completions/meshkiln.fish)"}},
+      {"man", {"Print the manual page.", "Examples:\n  meshkiln man | man -l -"}},
       {"presets", {"List the built-in presets, or print one.", R"(Examples:
   meshkiln presets
   meshkiln presets island > mine.json)"}},

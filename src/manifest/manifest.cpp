@@ -46,18 +46,18 @@ Tally tallyOf(const Mesh& mesh, const Bounds& bounds, double error) {
           error};
 }
 
-ManifestWriter::ManifestWriter(Sink sink, const ManifestHead& head) : sink_(std::move(sink)) {
+std::string headText(const ManifestHead& head) {
   Json inputs = Json::array();
   for (const auto& [key, name, xxh128] : head.inputs)
     inputs.push_back({{"key", key}, {"name", name}, {"xxh128", xxh128}});
-  sink_("{" + member("version", std::to_string(kManifestVersion)) +
+  std::string text = "{" + member("version", std::to_string(kManifestVersion)) +
         member("generator", textOf(head.generator)) + member("preset", indented(head.preset)) +
-        member("inputs", textOf(inputs)));
-  if (head.heights) sink_(member("low", textOf(head.heights->x)) + member("high", textOf(head.heights->y)));
-  sink_("\n  \"files\": [");
+        member("inputs", textOf(inputs));
+  if (head.heights) text += member("low", textOf(head.heights->x)) + member("high", textOf(head.heights->y));
+  return text;
 }
 
-void ManifestWriter::add(const ManifestEntry& entry) {
+std::string entryText(const ManifestEntry& entry) {
   const WrittenFile& file = entry.file;
   Json row{{"path", file.name}, {"role", file.role}, {"bytes", file.bytes}, {"xxh128", file.xxh128}};
   if (const auto& chunk = entry.chunk) {
@@ -76,15 +76,27 @@ void ManifestWriter::add(const ManifestEntry& entry) {
     row["friction"] = contact->friction;
     row["restitution"] = contact->restitution;
   }
-  sink_(fmt::format("{}    {}", std::exchange(separator_, ",\n"), textOf(row)));
+  if (entry.order) row["order"] = *entry.order;
+  return textOf(row);
 }
 
-void ManifestWriter::finish(const Tally& total) {
-  sink_("\n  ]," + member("error", textOf(total.error)) + member("vertices", std::to_string(total.vertices)));
+ManifestWriter::ManifestWriter(Sink sink, std::string_view head) : sink_(std::move(sink)) {
+  sink_(head);
+  sink_(kFilesOpening);
+}
+
+void ManifestWriter::add(const ManifestEntry& entry) {
+  sink_(fmt::format("{}    {}", std::exchange(separator_, ",\n"), entryText(entry)));
+}
+
+void ManifestWriter::finish(const Tally& total, std::string_view more) {
+  sink_(fmt::format("\n  ],{}", more));
+  sink_(member("error", textOf(total.error)) + member("vertices", std::to_string(total.vertices)));
   sink_(fmt::format("\n  \"triangles\": {}\n}}\n", total.triangles));
 }
 
-std::string manifestName(std::string_view presetName) {
+std::string manifestName(std::string_view presetName, const std::optional<Shard>& shard) {
+ if (shard) return fmt::format("{}.manifest.{}-of-{}.json", presetName, shard->index, shard->count);
   return fmt::format("{}.manifest.json", presetName);
 }
 

@@ -44,6 +44,7 @@ struct ManifestEntry {
   std::optional<ChunkPlace> chunk{};
   int level = 0;
   std::optional<Contact> contact{};  // For a file that holds a collider.
+ std::optional<std::uint64_t> order{};  // In a shard's manifest: the chunk's place among all.
 
   bool isFinestMesh() const { return file.role == "mesh" && tally && level == 0; }
 };
@@ -62,20 +63,42 @@ struct ManifestHead {
   std::optional<glm::dvec2> heights{};  // A terrain's: those of a height map's 0 and 1.
 };
 
+/// What follows a manifest's head.
+inline constexpr std::string_view kFilesOpening = "\n  \"files\": [";
+
+/// Two runs with the same head write the same meshes.
+std::string headText(const ManifestHead& head);
+
+/// On one line.
+std::string entryText(const ManifestEntry& entry);
+
 /// Writes a manifest as its files become known, so that it takes no memory.
 class ManifestWriter {
  public:
   using Sink = std::function<void(std::string_view)>;
 
-  ManifestWriter(Sink sink, const ManifestHead& head);
+  /// `head` is from `headText`.
+ ManifestWriter(Sink sink, std::string_view head);
   void add(const ManifestEntry& entry);
-  void finish(const Tally& total);
+  /// `more` is the text of further members, each with a newline before it and a comma after.
+ void finish(const Tally& total, std::string_view more = {});
 
  private:
   Sink sink_;
   std::string_view separator_ = "\n";
 };
 
-std::string manifestName(std::string_view presetName);
+/// Share `index` of `count`, from 1.
+struct Shard {
+  std::uint32_t index = 1;
+  std::uint32_t count = 1;
+
+  /// Each run of `count` chunks gives every shard one. The order turns from run to run, so that no shard
+  /// is left with one column of the world, such as its empty edge.
+  bool owns(std::uint64_t chunk) const { return (chunk + chunk / count) % count + 1 == index; }
+};
+
+/// NAME.manifest.json, or NAME.manifest.I-of-N.json.
+std::string manifestName(std::string_view presetName, const std::optional<Shard>& shard = {});
 
 }  // namespace meshkiln

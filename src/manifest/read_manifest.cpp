@@ -29,6 +29,9 @@ ManifestEntry entryOf(const Json& row) {
     entry.tally = {1, row.at("vertices"), row.at("triangles"), pointOf(row["bounds"].at(0)),
                    pointOf(row["bounds"].at(1))};
   }
+  if (entry.tally) entry.tally->error = row.value("error", 0.0);
+  if (row.contains("friction")) entry.contact = {row["friction"], row.at("restitution")};
+  if (row.contains("order")) entry.order = row["order"];
   entry.level = row.value("lod", 0);
   return entry;
 }
@@ -75,6 +78,36 @@ ManifestFacts readManifest(const fs::path& path, const std::function<void(const 
     throw InputError("{}: damaged, or not a manifest; name a NAME.manifest.json that meshkiln wrote",
                      path.string());
   }
+}
+
+std::optional<ManifestEntry> parseEntry(std::string_view text) {
+  try {
+    ManifestEntry entry = entryOf(Json::parse(text));
+    return staysInside(entry.file.name) ? std::optional(std::move(entry)) : std::nullopt;
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
+}
+
+bool salvageEntries(const fs::path& path, const std::function<void(const ManifestEntry&)>& take) {
+  std::ifstream text(path, std::ios::binary);
+  const auto offer = [&](int depth, Json::parse_event_t event, const Json& value) {
+    if (depth != 2 || event != Json::parse_event_t::object_end) return depth <= kDeepest;
+    if (const auto entry = parseEntry(value.dump())) take(*entry);
+    return false;
+  };
+  return text && !Json::parse(text, offer, false).is_discarded();
+}
+
+std::string storedHead(const fs::path& path) {
+  constexpr std::size_t kLongest = std::size_t{16} << 20;
+  std::ifstream text(path, std::ios::binary);
+  std::string head;
+  for (char letter = 0; head.size() < kLongest && text.get(letter);) {
+    head += letter;
+    if (head.ends_with(kFilesOpening)) return head.substr(0, head.size() - kFilesOpening.size());
+  }
+  return {};
 }
 
 std::vector<fs::path> manifestsIn(const fs::path& folder) {

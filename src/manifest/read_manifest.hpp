@@ -19,6 +19,15 @@ struct ManifestFacts {
 ManifestFacts readManifest(const std::filesystem::path& path,
                            const std::function<void(const ManifestEntry&)>& take);
 
+/// The reverse of `entryText`. Nothing for a damaged entry, or one whose file is outside its folder.
+std::optional<ManifestEntry> parseEntry(std::string_view text);
+
+/// Hands over the sound entries of a manifest that may be damaged or absent. Returns whether it is JSON.
+bool salvageEntries(const std::filesystem::path& path, const std::function<void(const ManifestEntry&)>& take);
+
+/// The `headText` that a manifest starts with; empty if it is absent or was laid out anew.
+std::string storedHead(const std::filesystem::path& path);
+
 /// The manifests directly in `folder`, by name.
 std::vector<std::filesystem::path> manifestsIn(const std::filesystem::path& folder);
 

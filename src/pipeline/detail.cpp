@@ -7,11 +7,11 @@
 namespace meshkiln {
 namespace {
 
-Totals countTriangles(const Job& job, const Tolerance& tolerance) {
+Totals countTriangles(const Job& job, std::span<const std::uint32_t> chunks, const Tolerance& tolerance) {
   std::vector<SimplifyScratch> scratch(job.workers.slots());
   std::vector<Totals> ofChunk(job.workers.slots());
   Totals all;
-  const auto regionAt = chunkRegions(job);
+  const auto regionAt = chunkRegions(job, chunks);
   const auto produce = [&](std::size_t index, std::size_t slot, const HeightWindow* heights) {
     const ChunkSurface surface = surfaceOf(job, *heights, regionAt(index), tolerance, scratch[slot]);
     ofChunk[slot] = {surface.top.triangles() + surface.underside.triangles(), surface.top.error};
@@ -19,7 +19,7 @@ Totals countTriangles(const Job& job, const Tolerance& tolerance) {
   const auto consume = [&](std::size_t, std::size_t slot) {
     all = {all.triangles + ofChunk[slot].triangles, std::max(all.error, ofChunk[slot].error)};
   };
-  runPass(job, {job.plan.count(), regionAt, produce, consume});
+  runPass(job, {chunks.size(), regionAt, produce, consume});
   return all;
 }
 
@@ -36,14 +36,18 @@ void settleTolerance(Job& job) {
   const Detail& detail = job.preset.terrain->detail;
   if (detail.maxError) job.tolerance = {*detail.maxError, *detail.maxError};
   if (!detail.maxTriangles) return;
-  const BudgetFit fit = fitBudget(*detail.maxTriangles, job.preset.terrain->lattice,
-                                  [&](const Tolerance& tolerance) { return countTriangles(job, tolerance); });
+  // Every shard counts all chunks, to reach the same tolerance. A dry run gives its sample a share.
+  const bool sampled = job.options.dryRun && !job.hasAllChunks();
+  const std::vector<std::uint32_t> chunks = sampled ? job.chunks : allChunks(job.plan);
+  const auto budget = static_cast<std::uint64_t>(static_cast<double>(*detail.maxTriangles) * shareOfCells(job.plan, chunks));
+  const BudgetFit fit = fitBudget(budget, job.preset.terrain->lattice, [&](const Tolerance& tolerance) { return countTriangles(job, chunks, tolerance); });
+  job.tolerance = fit.tolerance;
+  if (sampled) return;
   if (!fit.met) {
     throw InputError("{}: {} cannot be met; the least is {}{}", detail.budgetPlace, *detail.maxTriangles,
                      fit.totals.triangles, job.plan.count() > 1 ? ", or fewer with larger chunks" : "");
   }
   if (!detail.lods.empty()) checkLevelRises(detail.lodsPlace, 1, detail.lods.front(), fit.totals.error);
-  job.tolerance = fit.tolerance;
 }
 
 std::optional<Tolerance> toleranceOfLevel(const Job& job, std::size_t level) {

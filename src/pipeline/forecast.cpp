@@ -9,11 +9,6 @@ bool paints(const Job& job, Paint::Kind kind) {
   return job.preset.terrain && job.preset.terrain->paints(kind);
 }
 
-/// False where holes or simplifying leave an unknown part of the grid.
-bool isWholeGrid(const Job& job) {
-  return !job.preset.terrain || !(job.preset.terrain->hasHoles() || job.preset.terrain->detail.adaptive());
-}
-
 Content contentOf(const Job& job, std::uint64_t meshes, const MeshSize& size, std::uint64_t distinctIndices) {
   const MeshStyle& style = job.preset.style;
   return {meshes,
@@ -71,12 +66,16 @@ FileOutline outlineFor(const Job& job, std::uint64_t meshes, std::uint64_t least
 
 }  // namespace
 
+bool isWholeGrid(const Job& job) {
+ return !job.preset.terrain || !(job.preset.terrain->hasHoles() || job.preset.terrain->detail.adaptive());
+}
+
 std::uint64_t leastOutputBytes(const Job& job) {
   if (!isWholeGrid(job)) return 0;
-  const MeshSize all = meshSizeOf(job.plan.total(), job.preset.style);
+  const MeshSize all = meshSizeOf(countsOf(job.plan, job.chunks), job.preset.style);
   const std::uint64_t distinctIndices =
       job.toFolder() || paints(job, Paint::Kind::Submesh) ? all.indices : largestMesh(job).indices;
-  return job.preset.format->leastBytes(contentOf(job, job.plan.count(), all, distinctIndices));
+  return job.preset.format->leastBytes(contentOf(job, job.chunks.size(), all, distinctIndices));
 }
 
 std::uint64_t leastChunkFileBytes(const Job& job) {
@@ -86,21 +85,20 @@ std::uint64_t leastChunkFileBytes(const Job& job) {
 std::uint64_t leastChunkMemory(const Job& job) {
   // Each slot keeps its memory, so the first chunks' are all held at once.
   std::uint64_t first = 0;
-  for (std::uint64_t index = 0; index < std::min<std::uint64_t>(job.workers.slots(), job.plan.count());
-       ++index) {
-    first += memoryOf(job, job.plan.at(index));
+  for (std::uint64_t index = 0; index < std::min(job.workers.slots(), job.chunks.size()); ++index) {
+ first += memoryOf(job, job.plan.at(job.chunks[index]));
   }
   return std::max(first, memoryOf(job, job.plan.largest()));
 }
 
 FileOutline outlineOfAll(const Job& job) {
   const bool withCollider = job.preset.collider && !job.preset.collider->ownFile;
-  return outlineFor(job, job.plan.count() * (job.preset.levels() + (withCollider ? 1 : 0)),
+  return outlineFor(job, job.chunks.size() * (job.preset.levels() + (withCollider ? 1 : 0)),
                     leastOutputBytes(job));
 }
 
 FileOutline outlineOfAllColliders(const Job& job) {
-  return outlineFor(job, job.plan.count(), 0);
+  return outlineFor(job, job.chunks.size(), 0);
 }
 
 FileOutline outlineOf(const Job& job, const Mesh& first, std::uint64_t meshes) {

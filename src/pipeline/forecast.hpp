@@ -8,7 +8,10 @@
 
 namespace meshkiln {
 
-/// Of all the mesh files together.
+/// False where holes or simplifying leave an unknown part of the grid.
+bool isWholeGrid(const Job& job);
+
+/// Of all this run's mesh files together.
 std::uint64_t leastOutputBytes(const Job& job);
 
 /// Of the largest chunk's file, in a folder.

@@ -13,11 +13,17 @@ struct Job {
   const RunOptions& options;
   ChunkPlan plan;
   Workers& workers;
-  std::optional<Tolerance> tolerance{};  // Of level 0, if it is adaptive; see `settleTolerance`.
+  std::vector<std::uint32_t> chunks{};  // Those of this run, rising: all, a shard's, or a dry run's sample.
+ std::optional<Tolerance> tolerance{};  // Of level 0, if it is adaptive; see `settleTolerance`.
 
   bool writesMeshes() const { return preset.destination.kind != Destination::Kind::None; }
-  bool hashesFiles() const { return toFolder() || options.report != nullptr; }
+  
   bool toFolder() const { return preset.destination.kind == Destination::Kind::Folder; }
+  bool hasAllChunks() const { return chunks.size() == plan.count(); }
+
+  FileSet::Options fileOptions(FileSet* keeper = nullptr) const {
+    return {toFolder() || options.report != nullptr, toFolder() && !options.force && !options.dryRun, options.dryRun, keeper};
+  }
 };
 
 }  // namespace meshkiln

@@ -8,33 +8,47 @@ namespace {
 
 namespace fs = std::filesystem;
 
-ManifestHead headOf(const Preset& preset) {
+std::string headOf(const Preset& preset) {
   ManifestHead head{generatorName(), preset.recorded};
   for (const Input& input : preset.inputs)
     head.inputs.push_back({input.key, baseName(input.path), hashOfFile(input.path)});
   if (preset.terrain) head.heights = heightMapRange(preset);
-  return head;
+  return headText(head);
+}
+
+std::string planMembers(const Summary& plan) {
+  std::string estimated = plan.countsEstimated ? R"("chunks", "error", "vertices", "triangles")" : "";
+  if (plan.bytesEstimated) estimated += estimated.empty() ? R"("bytes")" : R"(, "bytes")";
+  return fmt::format("\n  \"estimated\": [{}],\n  \"chunks\": {},\n  \"bytes\": {},", estimated, plan.tally.meshes, plan.bytes);
 }
 
 }  // namespace
 
 Ledger::Ledger(const Job& job) : job_(job) {
-  if (job.toFolder()) {
+  if (job.toFolder() && !job.options.dryRun) {
     const fs::path& folder = job.preset.destination.path;
+    const std::string name = manifestName(job.preset.name, job.options.shard);
+    const std::string head = headOf(job.preset);
     folders_.emplace(folder);
+    lock_.emplace(folder, name, [&] { job.options.warn(fmt::format("{}: another run is writing it; waiting", (folder / name).string())); });
     removeAbandonedTemporaries(folder);
-    manifestFile_.emplace(folder / manifestName(job.preset.name), "manifest", false);
-    writer_.emplace([this](std::string_view text) { manifestFile_->main().write(text); }, headOf(job.preset));
+    earlier_.emplace(folder, job.preset.name, job.options.shard, head);
+    for (const Input& input : job.preset.inputs) earlier_->spareInput(input.path);
+    manifestFile_.emplace(folder / name, "manifest", job.fileOptions());
+    writer_.emplace([this](std::string_view text) { manifestFile_->main().write(text); }, head);
   } else if (job.options.report) {
     writer_.emplace([this](std::string_view text) { report_ += text; }, headOf(job.preset));
   }
 }
 
-void Ledger::add(const ManifestEntry& entry) {
+void Ledger::add(const std::vector<ManifestEntry>& entries) {
+ for (const ManifestEntry& entry : entries) {
   summary_.bytes += entry.file.bytes;
   if (entry.isFinestMesh()) summary_.tally += *entry.tally;
   if (entry.isFinestMesh() && job_.options.preview) meshes_.push_back(entry);
-  if (writer_) writer_->add(entry);
+  if (earlier_) earlier_->stillNeeded(entry.file.name);
+ if (writer_ && !job_.options.dryRun) writer_->add(entry);
+}
 }
 
 void Ledger::addImage(const fs::path& path, WrittenFile file) {
@@ -46,12 +60,17 @@ void Ledger::addImage(const fs::path& path, WrittenFile file) {
     }
     file.name = (within / file.name).lexically_normal();
   }
-  add({std::move(file)});
+  add({ManifestEntry{std::move(file)}});
 }
 
 Summary Ledger::finish() {
-  if (writer_) writer_->finish(summary_.tally);
-  if (manifestFile_) manifestFile_->commit();
+  if (writer_) writer_->finish(summary_.tally, job_.options.dryRun ? planMembers(summary_) : "");
+  if (manifestFile_) {
+    manifestFile_->close();
+    // While the old manifest still lists them, in case this run is killed.
+    earlier_->removeStale(job_.options.warn);
+    manifestFile_->commit();
+  }
   if (job_.options.report && manifestFile_) readInPieces(manifestFile_->path(), job_.options.report);
   if (job_.options.report && !manifestFile_) job_.options.report(report_);
   return summary_;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "pipeline/earlier_run.hpp"
 #include "pipeline/job.hpp"
 
 namespace meshkiln {
@@ -9,10 +10,10 @@ namespace meshkiln {
 /// Takes note of each file of a run: for the summary, the report and a folder's manifest.
 class Ledger {
  public:
-  /// For a folder, makes it and clears what a killed run left there.
+  /// For a folder: makes it, waits for any other run on the same files, and clears what a killed one left.
   explicit Ledger(const Job& job);
 
-  void add(const ManifestEntry& entry);
+  void add(const std::vector<ManifestEntry>& entries);
 
   /// For a file that may lie anywhere. A manifest lists it only if it is inside the folder.
   void addImage(const std::filesystem::path& path, WrittenFile file);
@@ -23,7 +24,12 @@ class Ledger {
   /// Only for a folder. It stays staged until `finish`.
   FileSet& manifestFile() { return *manifestFile_; }
 
-  /// Puts the manifest in place, and gives the report.
+  /// Null unless a folder is really written.
+  const EarlierRun* earlierRun() const { return earlier_ ? &*earlier_ : nullptr; }
+
+  Summary& summary() { return summary_; }
+
+  /// Removes a folder's stale files, puts its manifest in place, and gives the report.
   Summary finish();
 
  private:
@@ -31,7 +37,9 @@ class Ledger {
   Summary summary_;
   std::vector<ManifestEntry> meshes_;
   std::optional<MadeFolders> folders_;
-  std::optional<FileSet> manifestFile_;
+  std::optional<FolderLock> lock_;
+ std::optional<EarlierRun> earlier_;
+ std::optional<FileSet> manifestFile_;
   std::string report_;  // Where there is no manifest file to hold it.
   std::optional<ManifestWriter> writer_;
 };

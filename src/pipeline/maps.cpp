@@ -24,7 +24,7 @@ class MapFile {
  public:
   MapFile(const Job& job, const fs::path& path)
       : folders_(path.parent_path()),
-        files_(path, "map", job.hashesFiles()),
+        files_(path, "map", job.fileOptions()),
         rows_(job.preset.terrain->lattice.z.samples()) {}
 
   void write(const Image& band) {

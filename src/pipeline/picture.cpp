@@ -67,9 +67,8 @@ void checkPictureName(const fs::path& path) {
   throw InputError("{}: a preview is a PNG; end its name in .png", path.string());
 }
 
-WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, Workers& workers,
-                        const Warn& warn) {
-  Warn firstTime = warn;
+WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, Workers& workers, const Warn& warn, const FileSet::Options& fileOptions) {
+ Warn firstTime = warn;
   const auto source = [&](const TakeMesh& take) {
     const Warn thisTime = std::exchange(firstTime, [](const std::string&) {});
     for (const Subject::File& file : subject.files) readForPicture(file, take, thisTime);
@@ -78,7 +77,7 @@ WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, W
   options.zUp = subject.zUp;
   const std::string png = encodePng(renderPreview(source, options, workers, warn));
   const MadeFolders folders(request.path.parent_path());
-  FileSet file(request.path, "map", true);
+  FileSet file(request.path, "map", fileOptions);
   file.main().write(png);
   return file.commit().front();
 }

@@ -36,6 +36,6 @@ Subject subjectAt(const std::filesystem::path& path);
 void checkPictureName(const std::filesystem::path& path);
 
 WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, Workers& workers,
-                        const Warn& warn);
+                        const Warn& warn, const FileSet::Options& fileOptions = {});
 
 }  // namespace meshkiln

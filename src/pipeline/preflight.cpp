@@ -23,10 +23,6 @@ std::string sizeOf(std::uint64_t bytes) {
 
 void checkLimits(const Job& job) {
   const Preset& preset = job.preset;
-  if (job.plan.count() > kMostChunks) {
-    throw InputError("{}: makes {} chunks, over the limit of {}; use larger chunks", preset.chunkPlace,
-                     withCommas(job.plan.count()), withCommas(kMostChunks));
-  }
   const MeshSize largest = meshSizeOf(countsOf(job.plan.largest()), preset.style);
   if (largest.vertices >= std::numeric_limits<std::uint32_t>::max()) {
     throw InputError("{}: a chunk of {} vertices is past 32-bit indices and any memory; use smaller chunks",
@@ -40,7 +36,7 @@ void checkLimits(const Job& job) {
   const std::uint64_t most = preset.format->mostBytes;
   const std::uint64_t bytes = job.toFolder() ? leastChunkFileBytes(job) : leastOutputBytes(job);
   if (most != 0 && bytes > most) {
-    throw InputError("{}: needs a file of at least {}, and a {} must stay under {} GiB; {}",
+    throw InputError("{}: needs a file of at least {}, and one in {} format must stay under {} GiB; {}",
                      job.toFolder() ? preset.chunkPlace : preset.sizePlace, sizeOf(bytes),
                      preset.format->extension, (most + 1) >> 30,
                      job.toFolder() ? "use smaller chunks" : "write a folder (-o DIR/) or a .gltf");
@@ -76,8 +72,10 @@ void checkDisk(const Job& job) {
   const std::uint64_t needed = leastOutputBytes(job);
   const std::optional<std::uint64_t> free = freeDiskSpace(destination.path);
   if (!free || needed <= *free || (job.toFolder() && needed <= *free + replaceableBytes(job))) return;
-  throw RunError("{}: needs at least {} and the disk has {} free; free some space, or write to another disk",
-                 destination.path.string(), sizeOf(needed), sizeOf(*free));
+  const std::string lack = fmt::format("{}: needs at least {} and the disk has {} free; free some space, or write to another disk", destination.path.string(), sizeOf(needed), sizeOf(*free));
+  // A plan is often made on another machine than the run.
+  if (!job.options.dryRun) throw RunError("{}", lack);
+  job.options.warn(lack);
 }
 
 /// The worst rounding along an axis, as a share of its spacing.
@@ -126,14 +124,16 @@ void warnOfRounding(const Job& job) {
 
 /// No file that the command line names may replace an input, or another of them.
 void checkPaths(const Job& job) {
-  std::vector<fs::path> outputs;
+  std::error_code ignored;
+ std::set<fs::path> taken;
+ std::vector<fs::path> outputs;
   if (job.preset.destination.kind == Destination::Kind::File) outputs.push_back(job.preset.destination.path);
-  if (job.options.preview) checkPictureName(outputs.emplace_back(job.options.preview->path));
+  
+ if (job.options.preview) checkPictureName(outputs.emplace_back(job.options.preview->path));
   for (const MapRequest& map : job.preset.maps) {
     for (const fs::path& path : pathsOf(map, *job.preset.terrain)) outputs.push_back(path);
   }
-  std::error_code ignored;
-  std::set<fs::path> taken;
+  
   for (const Input& input : job.preset.inputs) taken.insert(fs::weakly_canonical(input.path, ignored));
   for (const fs::path& path : outputs) {
     if (taken.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second || ignored) continue;
@@ -153,6 +153,17 @@ void warnOfClampedHoles(const Job& job) {
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> chunksOfRun(const Job& job) {
+  if (job.plan.count() > kMostChunks && job.writesMeshes()) {
+    throw InputError("{}: makes {} chunks, over the limit of {}; use larger chunks", job.preset.chunkPlace, withCommas(job.plan.count()), withCommas(kMostChunks));
+  }
+  std::vector<std::uint32_t> chunks;
+  for (std::uint32_t index = 0; job.writesMeshes() && index < job.plan.count(); ++index) {
+    if (job.options.shard.value_or(Shard()).owns(index)) chunks.push_back(index);
+  }
+  return chunks;
+}
 
 void preflight(const Job& job) {
   checkPaths(job);

@@ -1,8 +1,8 @@
 #include "pipeline/run.hpp"
 
-#include "pipeline/detail.hpp"
+#include "pipeline/dry_run.hpp"
 #include "pipeline/maps.hpp"
-#include "pipeline/mesh_files.hpp"
+#include "pipeline/write_meshes.hpp"
 #include "pipeline/preflight.hpp"
 
 namespace meshkiln {
@@ -14,7 +14,7 @@ void writePreview(const Job& job, Ledger& ledger) {
   for (const ManifestEntry& entry : ledger.meshes())
     subject.add(job.toFolder() ? path : path.parent_path(), entry);
   ledger.addImage(job.options.preview->path,
-                  drawPicture(subject, *job.options.preview, job.workers, job.options.warn));
+                  drawPicture(subject, *job.options.preview, job.workers, job.options.warn, job.fileOptions()));
 }
 
 }  // namespace
@@ -23,16 +23,22 @@ std::string generatorName() {
   return "meshkiln " MESHKILN_VERSION;
 }
 
+std::filesystem::path mainOutputOf(const Preset& preset, const RunOptions& options) {
+  const auto& [kind, path] = preset.destination;
+  if (kind == Destination::Kind::None) return preset.maps.front().path;
+  return kind == Destination::Kind::Folder ? path / manifestName(preset.name, options.shard) : path;
+}
+
 Summary run(const Preset& preset, const RunOptions& options, Workers& workers) {
   Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers};
+  job.chunks = chunksOfRun(job);
   preflight(job);
-  settleTolerance(job);
   Ledger ledger(job);
-  if (job.toFolder()) {
-    writeFolder(job, ledger);
-  } else if (job.writesMeshes()) {
-    writeOneFile(job, ledger);
+  if (options.dryRun) {
+    forecastMeshes(job, ledger);
+    return ledger.finish();
   }
+  writeMeshes(job, ledger);
   writeMaps(job, ledger);
   if (options.preview) writePreview(job, ledger);
   return ledger.finish();

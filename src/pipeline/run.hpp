@@ -20,15 +20,24 @@ struct RunOptions {
   /// Optional. Takes the report, in the manifest's form, once every file is whole.
   ManifestWriter::Sink report{};
   std::optional<PictureRequest> preview{};
+ std::optional<Shard> shard{};  // Only for a folder.
+ bool force = false;  // Rewrites a folder's files even if they are right.
+ bool dryRun = false;  // Writes nothing; the summary and report are a forecast.
 };
 
 struct Summary {
   Tally tally;
   std::uint64_t bytes = 0;
+ std::uint64_t chunksKept = 0;  // Found right, and not built again.
+ bool countsEstimated = false;  // In a dry run.
+ bool bytesEstimated = false;
 };
 
 /// "meshkiln 0.1.0".
 std::string generatorName();
+
+/// The file that stands for a run in a build system: the mesh, the manifest, or else the first map.
+std::filesystem::path mainOutputOf(const Preset& preset, const RunOptions& options);
 
 /// Refuses a job that is over a limit, then builds it.
 Summary run(const Preset& preset, const RunOptions& options, Workers& workers);

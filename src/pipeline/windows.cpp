@@ -1,6 +1,7 @@
 #include "pipeline/windows.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "heightmap/row_band.hpp"
 #include "pipeline/detail.hpp"
@@ -39,8 +40,13 @@ class HeightFeed {
     return heights;
   }
 
+ /// A heightmap's damage may lie in rows that this pass did not need.
+ void finish() {
+ if (band_) band_->finish();
+ }
+
  private:
-  struct Slot {
+ struct Slot {
     Region wanted;
     RowBand::Rows rows;
     HeightWindow heights;
@@ -76,10 +82,17 @@ void runPass(const Job& job, const Pass& pass) {
     if (job.options.progress) job.options.progress(index + 1, pass.count);
   };
   job.workers.inOrder(pass.count, {prepare, produce, consume});
+ if (feed) feed->finish();
 }
 
-std::function<Region(std::size_t)> chunkRegions(const Job& job) {
-  return [&job](std::size_t index) { return job.plan.at(index).patches.front().region; };
+std::function<Region(std::size_t)> chunkRegions(const Job& job, std::span<const std::uint32_t> chunks) {
+  return [&job, chunks](std::size_t index) { return job.plan.at(chunks[index]).patches.front().region; };
+}
+
+std::vector<std::uint32_t> allChunks(const ChunkPlan& plan) {
+  std::vector<std::uint32_t> chunks(plan.count());
+  std::iota(chunks.begin(), chunks.end(), 0);
+  return chunks;
 }
 
 }  // namespace meshkiln

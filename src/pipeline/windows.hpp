@@ -18,7 +18,10 @@ struct Pass {
 /// Runs the pass with the terrain's final heights, and reports its progress.
 void runPass(const Job& job, const Pass& pass);
 
-/// A pass's `regionAt` for the chunks.
-std::function<Region(std::size_t)> chunkRegions(const Job& job);
+/// A pass's `regionAt` for these chunks, which must outlive it.
+std::function<Region(std::size_t)> chunkRegions(const Job& job, std::span<const std::uint32_t> chunks);
+
+/// Every chunk's index.
+std::vector<std::uint32_t> allChunks(const ChunkPlan& plan);
 
 }  // namespace meshkiln

@@ -62,18 +62,16 @@ int resolveChunkSide(Settings& settings, bool flat) {
   return flat ? kFlatChunkSide : kSmoothChunkSide;
 }
 
-}  // namespace
-
-Preset loadPreset(const Request& request, Workers& workers, const Warn& warn) {
-  Settings settings = gatherSettings(request, warn);
+Preset resolve(Settings settings, const Request& request, Workers& workers, const Warn& warn) {
   Preset preset;
   preset.name = settings.text("name");
   preset.destination = request.destination;
   preset.maps = request.maps;
+ preset.presetFiles = settings.presetFiles;
   resolveOutput(settings, preset);
-  if (request.type == ShapeType::Plane) resolvePlane(settings, preset);
-  if (request.type == ShapeType::Cube) resolveCube(settings, preset);
-  if (request.type == ShapeType::Terrain) resolvePaintedTerrain(settings, preset, workers, warn);
+  if (settings.type() == ShapeType::Plane) resolvePlane(settings, preset);
+  if (settings.type() == ShapeType::Cube) resolveCube(settings, preset);
+  if (settings.type() == ShapeType::Terrain) resolvePaintedTerrain(settings, preset, workers, warn);
   if (preset.terrain) resolveDetail(settings, preset);
   preset.collider = resolveCollider(settings, preset, request.reported);
   resolveScale(settings, preset, warn);
@@ -87,6 +85,36 @@ Preset loadPreset(const Request& request, Workers& workers, const Warn& warn) {
   preset.recorded = settings.resolvedText(Settings::Paths::BaseNames);
   settings.warnOfUnread(warn);
   return preset;
+}
+
+}  // namespace
+
+Preset loadPreset(const Request& request, Workers& workers, const Warn& warn) {
+  return resolve(gatherSettings(request, warn), request, workers, warn);
+}
+
+PresetDraft::PresetDraft(const Request& request, const Warn& warn) : settings_(std::make_shared<Settings>(gatherSettings(request, warn))) {}
+
+ShapeType PresetDraft::type() const {
+  return settings_->type();
+}
+
+std::string PresetDraft::name() const {
+  return std::get<std::string>(settings_->peek("name"));
+}
+
+std::string PresetDraft::extension() const {
+  return settings_->given("output.format") ? std::get<std::string>(settings_->peek("output.format")) : "glb";
+}
+
+bool PresetDraft::hasColliderFile() const {
+  return settings_->peek("collider") == Value(true) && std::get<std::string>(settings_->peek("collider.style")) == "file";
+}
+
+Preset PresetDraft::finish(const Request& request, Workers& workers, const Warn& warn) const {
+  Settings settings = *settings_;
+  for (const Override& given : request.overrides) applyOverride(given, settings, warn);
+  return resolve(std::move(settings), request, workers, warn);
 }
 
 }  // namespace meshkiln

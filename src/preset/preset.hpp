@@ -77,6 +77,7 @@ struct Preset {
   bool compress = false;
   std::vector<MapRequest> maps;
   std::vector<Input> inputs;
+ std::vector<std::filesystem::path> presetFiles;
 
   std::string resolved;    // As strict JSON that rebuilds the same bytes.
   std::string recorded;    // The same with files by their base names, for a manifest.
@@ -98,5 +99,25 @@ void checkLevelRises(const std::string& place, std::size_t level, double error, 
 /// Reads the presets and textures and surveys a heightmap. Throws an InputError that names file, key and
 /// remedy.
 Preset loadPreset(const Request& request, Workers& workers, const Warn& warn);
+
+class Settings;
+
+/// The first half of `loadPreset`, which reads presets only: enough for a batch to name its files.
+class PresetDraft {
+ public:
+  PresetDraft(const Request& request, const Warn& warn);
+
+  ShapeType type() const;
+  std::string name() const;
+  /// That of `output.format`, else glb.
+  std::string extension() const;
+  bool hasColliderFile() const;
+
+  /// The second half. The request's overrides are laid over the draft's; its preset is not read.
+  Preset finish(const Request& request, Workers& workers, const Warn& warn) const;
+
+ private:
+  std::shared_ptr<const Settings> settings_;
+};
 
 }  // namespace meshkiln

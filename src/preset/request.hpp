@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,7 +36,7 @@ struct Override {
 
 /// What the command line asks for, still unchecked.
 struct Request {
-  ShapeType type = ShapeType::Plane;
+  std::optional<ShapeType> type;  // None takes it from the preset.
   std::string preset{};               // A path, "-", a built-in's name, or empty for none.
   std::vector<Override> overrides{};  // Later ones win.
   Destination destination{};

@@ -27,7 +27,10 @@ class Settings {
 
   ShapeType type() const { return type_; }
 
-  /// Lays `value` over what the path holds: objects merge, null restores the default, all else replaces.
+  /// The presets that were read from files.
+ std::vector<std::filesystem::path> presetFiles;
+
+ /// Lays `value` over what the path holds: objects merge, null restores the default, all else replaces.
   /// The path may be in any spelling; an empty one stands for a whole preset.
   void apply(const std::string& path, const Json& value, const Source& source);
 

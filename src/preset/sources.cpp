@@ -23,6 +23,8 @@ struct Document {
   Source source{};
   std::string identity{};  // Equal for two routes to one file.
   std::string stem{};
+ fs::path file{};  // Empty for a built-in or a pipe.
+ Json type{};
 
   /// Removes a top-level key in any spelling and returns its value, or null.
   Json take(std::string_view name) {
@@ -61,9 +63,11 @@ Document openDocument(const std::string& reference, const Source& holder, const 
   const fs::path path = existingPath(reference, holder.folder, place);
   std::error_code ignored;
   // A shell's <(...) has a number for a name, which is no name for a mesh.
-  const std::string stem = fs::is_regular_file(path, ignored) ? validUtf8(path.stem().string(), '_') : "";
-  return parseDocument(readFile(path, kMostPresetBytes + 1), {path.string(), path.parent_path()},
-                       fs::weakly_canonical(path, ignored).string(), stem, warn);
+  const fs::path file = fs::is_regular_file(path, ignored) ? path : "";
+ Document document = parseDocument(readFile(path, kMostPresetBytes + 1), {path.string(), path.parent_path()},
+                       fs::weakly_canonical(path, ignored).string(), validUtf8(file.stem().string(), '_'), warn);
+ document.file = file;
+ return document;
 }
 
 Document openRequested(const Request& request, const Warn& warn) {
@@ -73,18 +77,22 @@ Document openRequested(const Request& request, const Warn& warn) {
 }
 
 /// These come before other keys: a newer or foreign preset would else fail on a key, hiding the cause.
-void checkVersionAndType(const Json& version, const Json& type, const Source& source, Settings& settings) {
+void checkVersion(const Json& version, const Source& source) {
   const Rule anyVersion{Rule::Kind::Integer, 1, 1e9};
   if (!version.is_null() && checkedValue(anyVersion, version, source.name + ": version") != Value(1.0)) {
     throw InputError("{}: version: {} is newer than the format 1 that this meshkiln reads; upgrade meshkiln",
                      source.name, shown(version));
   }
-  if (type.is_null()) return;
-  settings.apply("type", type, source);
-  if (const std::string named = settings.text("type"); named != nameOf(settings.type())) {
-    throw InputError("{}: type: this is a {}, not a {}; run `meshkiln {}`", source.name, named,
-                     nameOf(settings.type()), named);
   }
+
+/// The type so far, with that of one more source, which must agree.
+std::optional<ShapeType> agreedType(std::optional<ShapeType> known, const Json& type, const Source& source) {
+  if (type.is_null()) return known;
+  Settings checked(ShapeType::Plane);
+  checked.apply("type", type, source);
+  const auto named = checked.choice<ShapeType>("type");
+  if (!known || known == named) return named;
+  throw InputError("{0}: type: this is a {1}, not a {2}; run `meshkiln {1}`", source.name, nameOf(named), nameOf(*known));
 }
 
 /// Where a document's base is named: in the document, or on the command line in its stead.
@@ -94,12 +102,13 @@ struct Extends {
 };
 
 /// The document and those that it extends, the furthest base last.
-std::vector<Document> chainFrom(Document first, std::optional<Extends> replaced, Settings& settings,
+std::vector<Document> chainFrom(Document first, std::optional<Extends> replaced,
                                 const Warn& warn) {
   std::vector<Document> chain{std::move(first)};
   while (true) {
     Document& last = chain.back();
-    checkVersionAndType(last.take("version"), last.take("type"), last.source, settings);
+    checkVersion(last.take("version"), last.source);
+ last.type = last.take("type");
     const Extends base = std::exchange(replaced, {}).value_or(Extends{last.take("extends"), last.source});
     if (base.reference.is_null()) return chain;
     const std::string place = base.source.name + ": extends";
@@ -127,29 +136,34 @@ Json valueOf(const Override& given, const Settings& settings, const Warn& warn) 
 
 }  // namespace
 
+void applyOverride(const Override& given, Settings& settings, const Warn& warn) {
+  const Json value = valueOf(given, settings, warn);
+  if (plainSpelling(given.path) == "version") checkVersion(value, kCommandLine);
+  if (plainSpelling(given.path) == "type") agreedType(settings.type(), value, kCommandLine);
+  settings.apply(given.path, value, kCommandLine);
+}
+
 Settings gatherSettings(const Request& request, const Warn& warn) {
-  Settings settings(request.type);
   std::optional<Extends> replaced;
   for (const Override& given : request.overrides) {
-    if (plainSpelling(given.path) == "extends") replaced = {valueOf(given, settings, warn), kCommandLine};
+    if (plainSpelling(given.path) == "extends") replaced = {valueOf(given, Settings(ShapeType::Plane), warn), kCommandLine};
   }
-  const std::vector<Document> chain = chainFrom(openRequested(request, warn), replaced, settings, warn);
+  const std::vector<Document> chain = chainFrom(openRequested(request, warn), replaced, warn);
+  const Document& own = chain.front();
+  std::optional<ShapeType> type = request.type;
+  for (const Document& document : chain) type = agreedType(type, document.type, document.source);
+  if (!type) throw InputError("{}: type: is needed in a batch; add \"type\": {}", own.source.name, listChoices(kShapeNames));
+
+  Settings settings(*type);
   for (auto document = chain.rbegin(); document != chain.rend(); ++document) {
     settings.apply("", document->keys, document->source);
+    if (!document->file.empty()) settings.presetFiles.push_back(document->file);
   }
-  for (const Override& given : request.overrides) {
-    const Json value = valueOf(given, settings, warn);
-    const std::string path = plainSpelling(given.path);
-    checkVersionAndType(path == "version" ? value : Json(), path == "type" ? value : Json(), kCommandLine,
-                        settings);
-    settings.apply(given.path, value, kCommandLine);
-  }
-  if (const Document& own = chain.front(); !settings.given("name")) {
-    settings.apply("name", own.stem.empty() ? nameOf(request.type) : own.stem, own.source);
-  }
+  for (const Override& given : request.overrides) applyOverride(given, settings, warn);
+  if (!settings.given("name")) settings.apply("name", own.stem.empty() ? nameOf(*type) : own.stem, own.source);
   for (const char* spent : {"$schema", "description", "extends"}) settings.resolve(spent);
   settings.resolve("version", 1.0);
-  settings.resolve("type", std::string(nameOf(request.type)));
+  settings.resolve("type", std::string(nameOf(*type)));
   return settings;
 }
 

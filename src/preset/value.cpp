@@ -1,7 +1,7 @@
 #include "preset/value.hpp"
 
 #include <algorithm>
-#include <charconv>
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -19,13 +19,6 @@ constexpr double kLargestExactInteger = 0x1p53;
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
   return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
-template <typename Number, typename... Base>
-std::optional<Number> parseWhole(std::string_view text, Base... base) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
 template <typename Number>

@@ -1,0 +1,18 @@
+#pragma once
+
+// What building one shape and building a batch have in common.
+
+#include "cli/commands.hpp"
+#include "pipeline/run.hpp"
+
+namespace meshkiln {
+
+/// The flags, then --set.
+std::vector<Override> overridesOf(const BuildArguments& arguments);
+
+RunOptions runOptionsOf(const BuildArguments& arguments, const Warn& warn);
+
+/// "16 chunks, 913,936 vertices, 1,812,608 triangles, 30.0 MB", with "about" before an estimate.
+std::string describe(const Summary& summary);
+
+}  // namespace meshkiln

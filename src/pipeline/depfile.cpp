@@ -1,0 +1,53 @@
+#include "pipeline/depfile.hpp"
+
+#include <algorithm>
+
+namespace meshkiln {
+namespace {
+
+enum class Side { Target, Prerequisite };
+
+/// Ninja undoes the escapes of space, #, : and $ only. It takes a name with another for a missing file, and
+/// so rebuilds.
+std::string escaped(const std::filesystem::path& path, Side side) {
+  const std::string& name = path.native();
+  if (name.find_first_of("\n\r\t") != std::string::npos || name.ends_with('\\')) {
+    throw InputError("--depfile: no depfile can hold the name {}; rename the file", name);
+  }
+  const std::string_view special = side == Side::Target ? " #:;*?[%" : " #:;*?[|";
+  std::string text = name.starts_with('~') ? "./" : "";
+  std::size_t backslashes = 0;
+  for (const char letter : name) {
+    // Make halves the backslashes before a special character.
+    if (special.find(letter) != std::string_view::npos) text.append(backslashes + 1, '\\');
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+    // A bare = would make the rule an assignment, and it has no escape.
+    text += letter == '$' ? "$$" : letter == '=' ? "$(firstword =)" : std::string(1, letter);
+  }
+  return text;
+}
+
+}  // namespace
+
+BuildRule ruleFor(const Preset& preset, const RunOptions& options) {
+  BuildRule rule{mainOutputOf(preset, options), preset.presetFiles};
+  for (const Input& input : preset.inputs) {
+    if (std::ranges::find(rule.prerequisites, input.path) == rule.prerequisites.end()) rule.prerequisites.push_back(input.path);
+  }
+  return rule;
+}
+
+void Depfile::add(const BuildRule& rule) {
+  std::string text = escaped(rule.target, Side::Target) + ":";
+  for (const auto& path : rule.prerequisites) {
+    if (std::error_code absent; std::filesystem::equivalent(path, files_.path(), absent)) {
+      throw InputError("--depfile {}: this run reads that file; choose another name", path.string());
+    }
+    text += " \\\n  " + escaped(path, Side::Prerequisite);
+  }
+  // With a rule of its own, an input that is gone makes the target stale, and does not stop Make.
+  for (const auto& path : rule.prerequisites) text += "\n" + escaped(path, Side::Target) + ":";
+  files_.main().write(text + "\n");
+}
+
+}  // namespace meshkiln

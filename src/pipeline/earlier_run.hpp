@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "base/error.hpp"
+#include "manifest/manifest.hpp"
+
+namespace meshkiln {
+
+/// What earlier runs of one name left in a folder.
+///
+/// A claim says which bytes a mesh file and its companions must have in a run with this head. Claims come
+/// from a manifest, and, for a run that was killed before it wrote one, from an extended attribute that each
+/// mesh file gets; that leaves no file to clear up.
+class EarlierRun {
+ public:
+  EarlierRun(std::filesystem::path folder, const std::string& name, const std::optional<Shard>& shard, const std::string& head);
+
+  /// The file's entry and its companions'; empty without a claim. Thread-safe.
+  std::vector<ManifestEntry> claimOn(const std::string& file) const;
+
+  /// True if a finished run with this head wrote no such file.
+  bool leftOut(const std::string& file) const { return finished_ && !claims_.contains(file); }
+
+  /// For the next run. Does nothing where the file system has no extended attributes. Thread-safe.
+  void leaveClaim(const std::vector<ManifestEntry>& entries) const;
+
+  void stillNeeded(const std::string& file) { stale_.erase(file); }
+  void spareInput(const std::filesystem::path& path);
+
+  /// Removes what the old manifest lists and is no longer needed. A shard removes nothing, since the file
+  /// may have become another shard's.
+  void removeStale(const Warn& warn) const;
+
+ private:
+  std::filesystem::path folder_;
+  std::string identity_;
+  std::map<std::string, std::vector<ManifestEntry>> claims_;
+  bool finished_ = false;
+  std::set<std::string> stale_;
+};
+
+}  // namespace meshkiln
