@@ -1,6 +1,7 @@
 #include "manifest/read_manifest.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -37,6 +38,36 @@ bool staysInside(const fs::path& name) {
   return name.is_relative() && std::find(name.begin(), name.end(), "..") == name.end();
 }
 
+/// A list of numbers, or one for all axes. Zero for anything else.
+glm::dvec3 axesOf(const Json& preset, const char* key) {
+  const Json value = preset.value(key, Json());
+  if (!value.is_array()) return glm::dvec3(value.is_number() ? value.get<double>() : 0);
+  return {value.at(0).get<double>(), value.at(1).get<double>(), value.back().get<double>()};
+}
+
+double leastSpacing(const Json& preset, const Json& output) {
+  const glm::dvec3 cells =
+      preset.contains("samples") ? axesOf(preset, "samples") - 1.0 : axesOf(preset, "resolution");
+  const glm::dvec3 size =
+      preset.contains("spacing") ? axesOf(preset, "spacing") * cells : axesOf(preset, "size");
+  const double scale = output.contains("fit") ? output["fit"].get<double>() / std::max(size.x, size.z)
+                                              : output.value("scale", 1.0);
+  const glm::dvec3 spacing = size / cells * scale;
+  const double least = std::min({spacing.x, spacing.y, spacing.z});
+  return std::isfinite(least) && least > 0 ? least : 0;
+}
+
+ManifestFacts factsOf(const Json& preset) {
+  const Json output = preset.value("output", Json::object());
+  const Json heightmap = preset.value("heightmap", Json());
+  return {.zUp = output.value("up", "y") == "z",
+          .flat = preset.value("shading", "smooth") == "flat",
+          .solid = preset.value("base", Json()).is_number(),
+          .holes = heightmap.is_object() && heightmap.value("holes", Json("cut")) == "cut",
+          .precision = output.value("precision", ManifestFacts().precision),
+          .spacing = leastSpacing(preset, output)};
+}
+
 ManifestFacts parse(std::istream& text, const fs::path& path,
                     const std::function<void(const ManifestEntry&)>& take) {
   std::string section;
@@ -61,7 +92,7 @@ ManifestFacts parse(std::istream& text, const fs::path& path,
   if (!rest.at("files").is_array() || !rest.contains("version")) {
     throw InputError("{}: not a manifest; name a NAME.manifest.json that meshkiln wrote", path.string());
   }
-  return {rest.at("preset").value(Json::json_pointer("/output/up"), "y") == "z"};
+  return factsOf(rest.at("preset"));
 }
 
 }  // namespace

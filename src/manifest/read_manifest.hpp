@@ -12,6 +12,11 @@ namespace meshkiln {
 /// What a reader needs of a manifest besides its files.
 struct ManifestFacts {
   bool zUp = false;
+  bool flat = false;
+  bool solid = false;
+  bool holes = false;  // A heightmap's voids, if it has any, are cut out.
+  int precision = 6;   // Decimals in a text format.
+  double spacing = 0;  // The least distance between samples, in the files' units; 0 if it is not recorded.
 };
 
 /// Hands over each entry in turn, holding none. Throws an InputError for a file that is no manifest of

@@ -1,1 +1,1 @@
-meshkiln_tests(check meshkiln_check)
+meshkiln_tests(check meshkiln_check meshkiln_format meshkiln_manifest)

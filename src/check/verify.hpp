@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/workers.hpp"
+
+namespace meshkiln {
+
+struct Verification {
+  std::uint64_t manifests = 0;
+  std::uint64_t files = 0;
+  std::uint64_t seams = 0;          // Pairs of neighbouring meshes that were compared.
+  std::vector<std::string> faults;  // A line each, which names its files; in the manifests' order.
+};
+
+/// Holds a folder to its manifests: each file's presence, size and hash, and then the seams between the
+/// files that pass. Throws an InputError if there is no such folder, or no manifest in it.
+Verification verifyFolder(const std::filesystem::path& folder, Workers& workers);
+
+}  // namespace meshkiln

@@ -1,0 +1,1 @@
+meshkiln_tests(manual meshkiln_manual meshkiln_preset)
