@@ -98,10 +98,13 @@ void putInOrder(BorderSide& side) {
     return std::tuple(p[side.along], p.x, p.y, p.z, n.x, n.y, n.z);
   };
   std::ranges::sort(side.vertices, {}, key);
-  side.vertices.erase(std::ranges::unique(side.vertices, {}, key).begin(), side.vertices.end());
+  const auto same = [&](const BorderVertex& one, const BorderVertex& other) {
+    return key(one) == key(other);
+  };
+  side.vertices.erase(std::unique(side.vertices.begin(), side.vertices.end(), same), side.vertices.end());
   side.vertices.shrink_to_fit();
   std::ranges::sort(side.edges);
-  side.edges.erase(std::ranges::unique(side.edges).begin(), side.edges.end());
+  side.edges.erase(std::unique(side.edges.begin(), side.edges.end()), side.edges.end());
 }
 
 std::optional<ChunkBorders> bordersOf(std::span<const Mesh> meshes, const Frame& frame, double spacing) {

@@ -31,12 +31,17 @@ _meshkiln() {
     _meshkiln_offer "$command"
   fi
 
-  # Readline replaces $2, which is longer than the value if = does not break words.
-  local lead=''
-  [[ $2 == *="$current" ]] && lead=${2%"$current"}
-  [[ $2 == *" "* || $current == *[\"\':=]* ]] && current=${2#"$lead"}
+  # Readline replaces $2, which can start before the value or inside it: COMP_WORDBREAKS decides.
+  local before='' inside=''
+  if [[ $2 == *="$current" ]]; then
+    before=${2%"$current"}
+  elif [[ $current == *[:=]"$2" ]]; then
+    inside=${current%"$2"}
+  elif [[ $2 == *" "* || $current == *[\"\']* ]]; then
+    current=$2
+  fi
   COMPREPLY=()
-  while IFS= read -r word; do COMPREPLY+=("$lead$word"); done < <(
+  while IFS= read -r word; do COMPREPLY+=("$before${word#"$inside"}"); done < <(
     compgen -W "$words" -- "$current"
     [[ $paths ]] && compgen "$paths" -- "$current"
   )
