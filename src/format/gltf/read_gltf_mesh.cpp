@@ -54,6 +54,7 @@ struct VertexKey {
   Topology topology = Topology::Triangles;
   int positions = -1, normals = -1, uvs = -1, colors = -1;
   int uvTransform = -1;  // The material that has one.
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
   auto operator<=>(const VertexKey&) const = default;
 };
 
