@@ -64,9 +64,10 @@ std::vector<Image> bandsOf(const MapRequest& map, const Terrain& terrain, const 
 std::vector<fs::path> pathsOf(const MapRequest& map, const Terrain& terrain) {
   const std::string extension = extensionOf(map.path);
   const bool isHeight = map.kind == Kind::Height;
-  if (extension != ".png" && !(isHeight && (extension == ".r16" || extension == ".r32"))) {
+  if (extension != ".png" &&
+      !(isHeight && (extension == ".r16" || extension == ".raw" || extension == ".r32"))) {
     throw InputError("--map {}: unknown kind of file; end its name in {}", map.path.string(),
-                     isHeight ? ".png, .r16 or .r32" : ".png");
+                     isHeight ? ".png, .r16, .raw or .r32" : ".png");
   }
   std::vector<fs::path> paths{map.path};
   for (std::size_t next = 1; map.kind == Kind::Splat && next < terrain.paint->painter->splatMapCount();

@@ -67,7 +67,7 @@ Preset resolve(Settings settings, const Request& request, Workers& workers, cons
   preset.name = settings.text("name");
   preset.destination = request.destination;
   preset.maps = request.maps;
- preset.presetFiles = settings.presetFiles;
+  preset.presetFiles = settings.presetFiles;
   resolveOutput(settings, preset);
   if (settings.type() == ShapeType::Plane) resolvePlane(settings, preset);
   if (settings.type() == ShapeType::Cube) resolveCube(settings, preset);
@@ -78,6 +78,8 @@ Preset resolve(Settings settings, const Request& request, Workers& workers, cons
   preset.chunkSide = resolveChunkSide(settings, preset.style.flat);
   if (preset.destination.kind == Destination::Kind::None && !preset.maps.empty()) {
     for (const char* key : kMeshKeys) settings.dismiss(key, "without -o");
+    if (!preset.terrain->paint) settings.dismiss("layers", "on this map");
+    settings.forgetUnreadOfBuiltIns();
   }
   preset.sizePlace = sizePlaceOf(settings);
   preset.chunkPlace = settings.place("chunk");
@@ -93,7 +95,8 @@ Preset loadPreset(const Request& request, Workers& workers, const Warn& warn) {
   return resolve(gatherSettings(request, warn), request, workers, warn);
 }
 
-PresetDraft::PresetDraft(const Request& request, const Warn& warn) : settings_(std::make_shared<Settings>(gatherSettings(request, warn))) {}
+PresetDraft::PresetDraft(const Request& request, const Warn& warn)
+    : settings_(std::make_shared<Settings>(gatherSettings(request, warn))) {}
 
 ShapeType PresetDraft::type() const {
   return settings_->type();
@@ -108,7 +111,8 @@ std::string PresetDraft::extension() const {
 }
 
 bool PresetDraft::hasColliderFile() const {
-  return settings_->peek("collider") == Value(true) && std::get<std::string>(settings_->peek("collider.style")) == "file";
+  return settings_->peek("collider") == Value(true) &&
+         std::get<std::string>(settings_->peek("collider.style")) == "file";
 }
 
 Preset PresetDraft::finish(const Request& request, Workers& workers, const Warn& warn) const {

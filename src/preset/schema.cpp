@@ -78,6 +78,8 @@ Schema valuesOf(const Key& key) {
     case Kind::Number:
     case Kind::Range:
       return numbersOf(rule);
+    case Kind::Rising:
+      return listOf({{"type", "number"}, {"minimum", rule.least}, {"maximum", rule.most}}, 0, rule.axes);
     case Kind::Seed:
       return either({{"type", "integer"}, {"minimum", 0}, {"maximum", UINT64_MAX}},
                     textLike("^[0-9]{1,20}$"));

@@ -167,6 +167,12 @@ std::string Settings::whyUnread(const std::string& path) const {
   return key.needs.empty() ? "here" : fmt::format("unless {}", key.needs);
 }
 
+void Settings::forgetUnreadOfBuiltIns() {
+  std::erase_if(given_, [&](const auto& entry) {
+    return entry.second.source.builtIn && !resolved_.contains(entry.first);
+  });
+}
+
 void Settings::warnOfUnread(const Warn& warn) const {
   for (const auto& [path, value] : given_) {
     const std::string group = groupOf(path);

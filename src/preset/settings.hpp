@@ -28,9 +28,9 @@ class Settings {
   ShapeType type() const { return type_; }
 
   /// The presets that were read from files.
- std::vector<std::filesystem::path> presetFiles;
+  std::vector<std::filesystem::path> presetFiles;
 
- /// Lays `value` over what the path holds: objects merge, null restores the default, all else replaces.
+  /// Lays `value` over what the path holds: objects merge, null restores the default, all else replaces.
   /// The path may be in any spelling; an empty one stands for a whole preset.
   void apply(const std::string& path, const Json& value, const Source& source);
 
@@ -79,6 +79,9 @@ class Settings {
 
   /// "file: key", to start a message.
   std::string place(const std::string& path) const;
+
+  /// For a run that uses a built-in for its heights alone, where warnings on the rest would be noise.
+  void forgetUnreadOfBuiltIns();
 
   void warnOfUnread(const Warn& warn) const;
 
