@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-meshkiln_tests(cli test_process meshkiln_format nlohmann_json::nlohmann_json)
+meshkiln_tests(cli test_process meshkiln_format meshkiln_image nlohmann_json::nlohmann_json)

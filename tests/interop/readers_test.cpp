@@ -93,6 +93,35 @@ TEST_CASE_FIXTURE(Scratch, "every kind of glTF is valid") {
   validate(files + Words{"tiles/terrain_0_0.glb", "tiles/terrain_1_0.glb"});
 }
 
+TEST_CASE_FIXTURE(Scratch, "painted, textured and holed files are valid") {
+  // The zeros are voids: all of the north-west chunk, and one sample more.
+  save("land.pgm",
+       "P2 5 5 999  0 0 0 400 900  0 0 0 500 800  0 0 0 600 700  100 200 300 700 600  200 300 400 800 0\n");
+  save("land.json",
+       R"({"heightmap": {"path": "land.pgm", "nodata": 0}, "chunk": 3, "textureSize": 8, "layers": [
+                        {"texture": "builtin:sand"}, {"name": "a b", "tint": "#4080ff", "startHeight": 0.5}]})");
+  std::vector<Words> jobs{
+      {"terrain", "land.json", "--topology", "lines"},
+      {"terrain", "land.json", "--topology", "points"},
+      {"terrain", "land.json", "--set", "heightmap.holes=fill", "--set", "output.normals=false"},
+      {"terrain", "land.json", "--set", "paint=submesh", "--set", "material.texture=builtin:rock"},
+      {"cube", "--set", "material.texture=builtin:grass", "--set", "faces.top.texture=builtin:snow"}};
+  for (const std::string paint : {"vertex", "texture", "submesh"}) {
+    jobs.push_back({"terrain", "land.json", "--set", "paint=" + paint, "--flat"});
+    checkEveryFormat({"terrain", "land.json", "--set", "paint=" + paint}, paint);
+  }
+  Words files;
+  for (const Words& job : jobs) {
+    for (const char* extension : {".glb", ".gltf"})
+      build(job, files.emplace_back(std::to_string(files.size()) + extension));
+  }
+  files.push_back(
+      save("piped.gltf", runMeshkiln({"terrain", "land.json", "-o", "-", "--format", "gltf"}).out));
+  build({"terrain", "land.json", "--format", "gltf"}, "tiles/");
+  build({"plane", "--set", "material.texture=builtin:water", "--format", "gltf"}, "tiles/");
+  validate(files + Words{"tiles/land_1_1.gltf", "tiles/plane_0_0.gltf"});
+}
+
 TEST_CASE_FIXTURE(Scratch, "the validator does find a fault") {
   const Outcome outcome = runValidator({save("a.gltf", R"({"asset": {"version": "2.0"}, "scene": 3})")});
   CHECK((outcome.status == 1 && contains(outcome.out, "/scene")));
