@@ -15,11 +15,11 @@ namespace {
 
 bool report(const Target& target) {
   bool met = false;
-  fmt::print("{:<16} {:<58} ", target.name, target.meaning);
+  fmt::print("{:<20} {:<58} ", target.name, target.meaning);
   try {
     const Figure figure = target.measure();
     met = figure.value <= target.most;
-    fmt::print("{:6.2f}  {} {:<4} {}\n", figure.value, met ? "within" : "MISSES", target.most, figure.detail);
+    fmt::print("{:7.3f}  {} {:<4} {}\n", figure.value, met ? "within" : "MISSES", target.most, figure.detail);
   } catch (const NotMeasured& absent) {
     met = true;
     fmt::print("not measured: {}\n", absent.reason);
@@ -34,11 +34,14 @@ bool report(const Target& target) {
 
 int main(int count, char** arguments) try {
   const Words words(arguments + 1, arguments + count);
+  // Before leaving the user's folder, where a path from the environment may start.
+  const auto everyTarget = {gridTargets(), noiseTargets(), paintTargets(), heightmapTargets(),
+                            adaptiveTargets()};
   const fs::path scratch = fs::temp_directory_path() / fmt::format("meshkiln-bench-{}", getpid());
   fs::create_directory(scratch);
   fs::current_path(scratch);
   bool allMet = true;
-  for (const auto& targets : {gridTargets(), noiseTargets()}) {
+  for (const auto& targets : everyTarget) {
     for (const Target& target : targets) {
       const auto named = [&](const std::string& word) { return target.name.find(word) != std::string::npos; };
       if (words.empty() || std::any_of(words.begin(), words.end(), named)) allMet = report(target) && allMet;

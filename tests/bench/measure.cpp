@@ -21,6 +21,12 @@ double secondsOf(const Action& action) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+double longestSecondsOf(const std::vector<Action>& actions) {
+  double longest = 0;
+  for (const Action& action : actions) longest = std::max(longest, secondsOf(action));
+  return longest;
+}
+
 double medianOf(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return values[values.size() / 2];
@@ -45,20 +51,33 @@ void run(Words words) {
   }
 }
 
+void needProgram(const std::string& program) {
+  try {
+    run({"sh", "-c", R"(command -v "$0" >/dev/null)", program});
+  } catch (const std::runtime_error&) {
+    throw NotMeasured{program + " is not on the PATH"};
+  }
+}
+
 Action meshkilnRun(Words words) {
   return [command = quietCommand(std::move(words))] { run(command); };
 }
 
 Figure timeRatio(const Action& ours, const Action& theirs, int rounds) {
+  return timeRatio(ours, std::vector{theirs}, rounds);
+}
+
+Figure timeRatio(const Action& ours, const std::vector<Action>& theirs, int rounds) {
   secondsOf(ours);
-  secondsOf(theirs);
+  longestSecondsOf(theirs);
   std::vector<double> ourTimes, theirTimes, ratios;
   for (int round = 0; round < rounds; ++round) {
     ourTimes.push_back(secondsOf(ours));
-    theirTimes.push_back(secondsOf(theirs));
+    theirTimes.push_back(longestSecondsOf(theirs));
     ratios.push_back(ourTimes.back() / theirTimes.back());
   }
-  return {medianOf(ratios), fmt::format("{:.1f} ms and {:.1f} ms", 1000 * medianOf(ourTimes), 1000 * medianOf(theirTimes))};
+  return {medianOf(ratios),
+          fmt::format("{:.1f} ms and {:.1f} ms", 1000 * medianOf(ourTimes), 1000 * medianOf(theirTimes))};
 }
 
 double peakMebibytes(Words words) {

@@ -28,6 +28,12 @@ struct NotMeasured {
 
 std::vector<Target> gridTargets();
 std::vector<Target> noiseTargets();
+std::vector<Target> paintTargets();
+std::vector<Target> heightmapTargets();
+std::vector<Target> adaptiveTargets();
+
+/// Throws NotMeasured unless `program` is on the PATH.
+void needProgram(const std::string& program);
 
 /// Throws unless the program succeeds.
 void run(Words words);
@@ -37,6 +43,9 @@ Action meshkilnRun(Words words);
 
 /// The median of our time over theirs. They run in turn, after one warm-up, each into an empty `out`.
 Figure timeRatio(const Action& ours, const Action& theirs, int rounds = 7);
+
+/// The same, over whichever of `theirs` takes longest in each round.
+Figure timeRatio(const Action& ours, const std::vector<Action>& theirs, int rounds);
 
 double peakMebibytes(Words words);
 

@@ -1,0 +1,67 @@
+#include <filesystem>
+
+#include "bench/measure.hpp"
+#include "image/image_reader.hpp"
+
+namespace meshkiln::bench {
+namespace {
+
+/// 16-bit grey, made on first use.
+std::string bigPng() {
+  if (!std::filesystem::exists("big.png")) {
+    meshkilnRun({"terrain", "--samples", "8192", "--set", R"(noise={"scale": 1024, "octaves": 10})", "--map",
+                 "height=big.png"})();
+  }
+  return "big.png";
+}
+
+/// The same ground as agencies publish it: whole metres, 30 m apart, in deflated tiles.
+std::string bigGeoTiff() {
+  needProgram("gdal_translate");
+  if (!std::filesystem::exists("big.tif")) {
+    run({"sh", "-c",
+         "gdal_translate -q -ot Int16 -scale 0 65535 0 8000 -a_srs EPSG:32632 -a_ullr 400000 5245760 645760 "
+         "5000000 "
+         "-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=2 \"$0\" big.tif",
+         bigPng()});
+  }
+  return "big.tif";
+}
+
+Words meshing(const std::string& file) {
+  return {"terrain", "--heightmap", file, "-o", "out/"};
+}
+
+Figure overDecodingOrNoise(const std::string& file, const Action& onlyDecode) {
+  const Action noise = meshkilnRun({"terrain", "--samples", "8192", "-o", "out/"});
+  return timeRatio(meshkilnRun(meshing(file)), {onlyDecode, noise}, 3);
+}
+
+Figure pngTime() {
+  const std::string file = bigPng();
+  return overDecodingOrNoise(file, [&] { ImageReader(file).finish(); });
+}
+
+Figure geoTiffTime() {
+  const std::string file = bigGeoTiff();
+  return overDecodingOrNoise(file, [&] { run({"gdal_translate", "-q", "-of", "MEM", file, "nowhere"}); });
+}
+
+}  // namespace
+
+std::vector<Target> heightmapTargets() {
+  const std::string memory = "8192 x 8192, peak MiB";
+  const std::string time = "8192 x 8192, time over the longer of decoding and noise";
+  return {{"png-memory", memory, 96,
+           [] {
+             return Figure{peakMebibytes(meshing(bigPng())), ""};
+           }},
+          {"png-time", time, 1.5, pngTime},
+          {"geotiff-memory", memory, 160,
+           [] {
+             return Figure{peakMebibytes(meshing(bigGeoTiff())), ""};
+           }},
+          {"geotiff-time", time, 1.5, geoTiffTime}};
+}
+
+}  // namespace meshkiln::bench
