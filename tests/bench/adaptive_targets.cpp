@@ -32,7 +32,7 @@ void writeFile(const std::string& path, std::string_view bytes) {
 void makeFractal() {
   if (fs::exists("fractal.png")) return;
   meshkilnRun({"terrain", "--samples", std::to_string(kFractalSide), "--set",
-               R"(noise={"scale": 512, "octaves": 10, "persistence": 0.54})", "--map",
+               R"(noise={"scale": 512, "octaves": 10, "persistence": 0.526})", "--map",
                "height=fractal.r32"})();
   std::vector<float> heights(std::size_t{kFractalSide} * kFractalSide);
   const std::string bytes = readFile("fractal.r32");
@@ -55,8 +55,8 @@ void needDelatin() {
 }
 
 std::size_t trianglesByDelatin(const std::string& file, int width, double error) {
-  run({"env", "NODE_PATH=" NODE_MODULES, "node", BENCH_FOLDER "/delatin.cjs", file, std::to_string(width),
-       fmt::format("{}", error), "count"});
+  const std::string modules = "NODE_PATH=" NODE_MODULES, script = BENCH_FOLDER "/delatin.cjs";
+  run({"env", modules, "node", script, file, std::to_string(width), fmt::format("{}", error), "count"});
   return std::stoul(readFile("count"));
 }
 
