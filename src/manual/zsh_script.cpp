@@ -12,7 +12,7 @@ std::string codeFor(const Offer& offer) {
   std::vector<std::string> parts;
   if (!offer.words.empty()) parts.push_back(shellQuoted("values:value:(" + joinedBy(offer.words, " ") + ")"));
   if (offer.paths == Offer::Paths::Files) parts.emplace_back("files:file:_files");
-  if (offer.paths == Offer::Paths::Folders) parts.emplace_back("'directories:folder:_directories'");
+  if (offer.paths == Offer::Paths::Folders) parts.emplace_back("'directories:folder:_path_files -/'");
   return parts.empty() ? "" : "_alternative " + joinedBy(parts, " ");
 }
 

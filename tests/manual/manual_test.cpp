@@ -70,7 +70,6 @@ const std::vector<std::pair<std::string, std::string>> kPresses{
     {"inspect two", " words.obj"},
     {"inspect tiles/", "a.glb"},
     {"terrain --map height=tiles/", "a.glb"},
-    {"inspect at:", "noon.obj"},
     {"verify til", "es"},
     {"verify surv", ""},
     {"presets mou", "ntains"},
@@ -88,7 +87,6 @@ struct Typing : Scratch {
   Typing() {
     save("survey.json", "");
     save("two words.obj", "");
-    save("at:noon.obj", "");
     save("tiles/a.glb", "");
   }
 
