@@ -31,28 +31,33 @@ Tally& Tally::operator+=(const Tally& other) {
   meshes += other.meshes;
   vertices += other.vertices;
   triangles += other.triangles;
+  error = std::max(error, other.error);
   low = glm::min(low, other.low);
   high = glm::max(high, other.high);
   return *this;
 }
 
-Tally tallyOf(const Mesh& mesh, const Bounds& bounds) {
-  return {1, mesh.positions.size(), mesh.triangles(), glm::dvec3(bounds.low) + mesh.offset,
-          glm::dvec3(bounds.high) + mesh.offset};
+Tally tallyOf(const Mesh& mesh, const Bounds& bounds, double error) {
+  return {1,
+          mesh.positions.size(),
+          mesh.triangles(),
+          glm::dvec3(bounds.low) + mesh.offset,
+          glm::dvec3(bounds.high) + mesh.offset,
+          error};
 }
 
-ManifestWriter::ManifestWriter(Sink sink, const ManifestHead& head) : sink_(std::move(sink)) {
+std::string headText(const ManifestHead& head) {
   Json inputs = Json::array();
   for (const auto& [key, name, xxh128] : head.inputs)
     inputs.push_back({{"key", key}, {"name", name}, {"xxh128", xxh128}});
-  sink_("{" + member("version", std::to_string(kManifestVersion)) +
+  std::string text = "{" + member("version", std::to_string(kManifestVersion)) +
         member("generator", textOf(head.generator)) + member("preset", indented(head.preset)) +
-        member("inputs", textOf(inputs)));
-  if (head.heights) sink_(member("low", textOf(head.heights->x)) + member("high", textOf(head.heights->y)));
-  sink_("\n  \"files\": [");
+        member("inputs", textOf(inputs));
+  if (head.heights) text += member("low", textOf(head.heights->x)) + member("high", textOf(head.heights->y));
+  return text;
 }
 
-void ManifestWriter::add(const ManifestEntry& entry) {
+std::string entryText(const ManifestEntry& entry) {
   const WrittenFile& file = entry.file;
   Json row{{"path", file.name}, {"role", file.role}, {"bytes", file.bytes}, {"xxh128", file.xxh128}};
   if (const auto& chunk = entry.chunk) {
@@ -62,20 +67,36 @@ void ManifestWriter::add(const ManifestEntry& entry) {
   }
   if (const auto& tally = entry.tally) {
     row["lod"] = entry.level;
-    row["error"] = 0;
+    row["error"] = tally->error;
     row["vertices"] = tally->vertices;
     row["triangles"] = tally->triangles;
     row["bounds"] = {listOf(tally->low), listOf(tally->high)};
   }
-  sink_(fmt::format("{}    {}", std::exchange(separator_, ",\n"), textOf(row)));
+  if (const auto& contact = entry.contact) {
+    row["friction"] = contact->friction;
+    row["restitution"] = contact->restitution;
+  }
+  if (entry.order) row["order"] = *entry.order;
+  return textOf(row);
 }
 
-void ManifestWriter::finish(const Tally& total) {
-  sink_(
-      fmt::format("\n  ],\n  \"vertices\": {},\n  \"triangles\": {}\n}}\n", total.vertices, total.triangles));
+ManifestWriter::ManifestWriter(Sink sink, std::string_view head) : sink_(std::move(sink)) {
+  sink_(head);
+  sink_(kFilesOpening);
 }
 
-std::string manifestName(std::string_view presetName) {
+void ManifestWriter::add(const ManifestEntry& entry) {
+  sink_(fmt::format("{}    {}", std::exchange(separator_, ",\n"), entryText(entry)));
+}
+
+void ManifestWriter::finish(const Tally& total, std::string_view more) {
+  sink_(fmt::format("\n  ],{}", more));
+  sink_(member("error", textOf(total.error)) + member("vertices", std::to_string(total.vertices)));
+  sink_(fmt::format("\n  \"triangles\": {}\n}}\n", total.triangles));
+}
+
+std::string manifestName(std::string_view presetName, const std::optional<Shard>& shard) {
+ if (shard) return fmt::format("{}.manifest.{}-of-{}.json", presetName, shard->index, shard->count);
   return fmt::format("{}.manifest.json", presetName);
 }
 

@@ -29,6 +29,9 @@ MeshSize meshSizeOf(const GridCounts& counts, const MeshStyle& style);
 /// The result is Y up and shares its vertices: see subset.hpp and `turnZUp`.
 void meshGrid(const Chunk& chunk, const HeightWindow* heights, const MeshStyle& style, Mesh& mesh);
 
+/// Cuts the triangles of a level chunk's grid, which has positions only, down to two for each patch.
+void keepCorners(const Chunk& chunk, Mesh& grid);
+
 /// Gives a terrain chunk's grid the UVs of a texture of its own, whose outermost texels' centres lie on
 /// its border.
 void fitUvsToTexture(const Region& region, int textureSize, Mesh& grid);

@@ -15,12 +15,18 @@ void takeElements(const Mesh& grid, Mesh& mesh);
 /// Starts `mesh`, in one submesh, with the elements that touch no void. There may be none.
 void takeElementsOffVoids(const Mesh& grid, Mesh& mesh);
 
+/// Starts `mesh` with triangles whose `indices` point into `samples`, which point into the grid.
+void takeTriangles(const Mesh& grid, std::span<const std::uint32_t> samples,
+                   std::span<const std::uint32_t> indices, Mesh& mesh);
+
 /// Makes a submesh for each material that is used. `choices` has an index into `materials` for each element.
 void sortIntoSubmeshes(std::span<const std::uint8_t> choices, std::span<const SharedMaterial> materials,
                        Mesh& mesh);
 
-/// Copies the vertices that are used, in the grid's order, and renumbers the indices.
-void takeSharedVertices(const Mesh& grid, Mesh& mesh);
+enum class VertexOrder { Grid, FirstUse };
+
+/// Copies the vertices that are used, and renumbers the indices.
+void takeSharedVertices(const Mesh& grid, VertexOrder order, Mesh& mesh);
 
 /// Gives every face its own vertices, and with `withNormals` one normal. A quad's is the area-weighted mean
 /// of its two triangles'. `faceColors` is empty or has a colour for each face.

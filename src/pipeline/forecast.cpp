@@ -9,11 +9,6 @@ bool paints(const Job& job, Paint::Kind kind) {
   return job.preset.terrain && job.preset.terrain->paints(kind);
 }
 
-/// False where holes leave an unknown part of the grid.
-bool isWholeGrid(const Job& job) {
-  return !job.preset.terrain || !job.preset.terrain->hasHoles();
-}
-
 Content contentOf(const Job& job, std::uint64_t meshes, const MeshSize& size, std::uint64_t distinctIndices) {
   const MeshStyle& style = job.preset.style;
   return {meshes,
@@ -22,7 +17,8 @@ Content contentOf(const Job& job, std::uint64_t meshes, const MeshSize& size, st
           distinctIndices,
           style.normals,
           style.uvs,
-          paints(job, Paint::Kind::Vertex)};
+          paints(job, Paint::Kind::Vertex),
+          job.preset.compress};
 }
 
 MeshSize largestMesh(const Job& job) {
@@ -52,7 +48,8 @@ std::uint64_t memoryOf(const Job& job, const Chunk& chunk) {
 FileOutline outlineFor(const Job& job, std::uint64_t meshes, std::uint64_t leastBytes) {
   std::vector<SharedMaterial> materials;
   if (paints(job, Paint::Kind::Submesh)) materials = job.preset.terrain->paint->materials;
-  const std::size_t submeshes = materials.size() + job.plan.at(0).patches.size();
+  // A solid's underside may be one more.
+  const std::size_t submeshes = materials.size() + 1 + job.plan.at(0).patches.size();
   for (const Sheet& sheet : job.plan.sheets()) materials.push_back(sheet.material);
   std::size_t longestName = job.preset.name.size();
   for (const SharedMaterial& material : materials) {
@@ -61,7 +58,7 @@ FileOutline outlineFor(const Job& job, std::uint64_t meshes, std::uint64_t least
   }
   return {.meshes = meshes,
           .submeshes = submeshes,
-          .longestName = longestName + std::string_view("_bottom_262143_262143").size(),
+          .longestName = longestName + std::string_view("_bottom_262143_262143_collider").size(),
           .materials = materials.size(),
           .materialPerMesh = paints(job, Paint::Kind::Texture),
           .leastBytes = leastBytes};
@@ -69,12 +66,16 @@ FileOutline outlineFor(const Job& job, std::uint64_t meshes, std::uint64_t least
 
 }  // namespace
 
+bool isWholeGrid(const Job& job) {
+ return !job.preset.terrain || !(job.preset.terrain->hasHoles() || job.preset.terrain->detail.adaptive());
+}
+
 std::uint64_t leastOutputBytes(const Job& job) {
   if (!isWholeGrid(job)) return 0;
-  const MeshSize all = meshSizeOf(job.plan.total(), job.preset.style);
+  const MeshSize all = meshSizeOf(countsOf(job.plan, job.chunks), job.preset.style);
   const std::uint64_t distinctIndices =
       job.toFolder() || paints(job, Paint::Kind::Submesh) ? all.indices : largestMesh(job).indices;
-  return job.preset.format->leastBytes(contentOf(job, job.plan.count(), all, distinctIndices));
+  return job.preset.format->leastBytes(contentOf(job, job.chunks.size(), all, distinctIndices));
 }
 
 std::uint64_t leastChunkFileBytes(const Job& job) {
@@ -84,19 +85,25 @@ std::uint64_t leastChunkFileBytes(const Job& job) {
 std::uint64_t leastChunkMemory(const Job& job) {
   // Each slot keeps its memory, so the first chunks' are all held at once.
   std::uint64_t first = 0;
-  for (std::uint64_t index = 0; index < std::min<std::uint64_t>(job.workers.slots(), job.plan.count());
-       ++index) {
-    first += memoryOf(job, job.plan.at(index));
+  for (std::uint64_t index = 0; index < std::min(job.workers.slots(), job.chunks.size()); ++index) {
+ first += memoryOf(job, job.plan.at(job.chunks[index]));
   }
   return std::max(first, memoryOf(job, job.plan.largest()));
 }
 
 FileOutline outlineOfAll(const Job& job) {
-  return outlineFor(job, job.plan.count(), leastOutputBytes(job));
+  const bool withCollider = job.preset.collider && !job.preset.collider->ownFile;
+  return outlineFor(job, job.chunks.size() * (job.preset.levels() + (withCollider ? 1 : 0)),
+                    leastOutputBytes(job));
 }
 
-FileOutline outlineOf(const Job& job, const Mesh& mesh) {
-  return outlineFor(job, 1, leastFileBytes(job, {mesh.positions.size(), mesh.indices.size()}));
+FileOutline outlineOfAllColliders(const Job& job) {
+  return outlineFor(job, job.chunks.size(), 0);
+}
+
+FileOutline outlineOf(const Job& job, const Mesh& first, std::uint64_t meshes) {
+  return outlineFor(job, meshes,
+                    first.collider ? 0 : leastFileBytes(job, {first.positions.size(), first.indices.size()}));
 }
 
 }  // namespace meshkiln

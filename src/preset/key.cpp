@@ -39,6 +39,9 @@ std::string describeKind(const Rule& rule) {
     case Kind::Number:
     case Kind::Range:
       return describeNumbers(rule);
+    case Kind::Rising:
+      return fmt::format("a list of up to {} rising numbers from {:g} to {:g}", rule.axes, rule.least,
+                         rule.most);
     case Kind::Seed:
       return "a whole number from 0 to 18446744073709551615";
     case Kind::Word:

@@ -24,6 +24,24 @@ struct Paint {
   std::vector<SharedMaterial> materials{};  // For Submesh: one for each layer.
 };
 
+/// How a terrain's triangles differ from the full grid's.
+struct Detail {
+  std::optional<double> maxError{};  // Not with a budget.
+  std::optional<std::uint64_t> maxTriangles{};
+  std::vector<double> lods{};     // Rising, and above `maxError`.
+  std::optional<double> floor{};  // A solid's, below every height; before scaling.
+  std::string budgetPlace{};      // "file: key", to start a refusal.
+  std::string lodsPlace{};
+
+  bool adaptive() const { return maxError || maxTriangles; }
+};
+
+struct Collider {
+  Contact contact;
+  std::optional<double> maxError;  // None for the triangles of level 0.
+  bool ownFile = true;             // Else a node inside the mesh's.
+};
+
 /// What lifts a sheet into a terrain.
 struct Terrain {
   Lattice lattice;
@@ -32,6 +50,7 @@ struct Terrain {
   Shaping shaping{};
   std::optional<float> holeHeight{};  // Takes the place of voids.
   std::optional<Paint> paint{};
+  Detail detail{};
 
   bool hasHoles() const { return heightmap && heightmap->mayHaveVoids() && !holeHeight; }
   bool paints(Paint::Kind kind) const { return paint && paint->kind == kind; }
@@ -50,17 +69,22 @@ struct Preset {
   std::optional<Terrain> terrain;
   int chunkSide = kSmoothChunkSide;
   MeshStyle style;
+  std::optional<Collider> collider;
 
   Destination destination;
   const Format* format = nullptr;  // Null only without a destination.
   int precision = 6;
+  bool compress = false;
   std::vector<MapRequest> maps;
   std::vector<Input> inputs;
+ std::vector<std::filesystem::path> presetFiles;
 
   std::string resolved;    // As strict JSON that rebuilds the same bytes.
   std::string recorded;    // The same with files by their base names, for a manifest.
   std::string sizePlace;   // "file: key" of what sets the job's size, to start a refusal.
   std::string chunkPlace;  // The same for the chunks' size.
+
+  std::size_t levels() const { return terrain ? 1 + terrain->detail.lods.size() : 1; }
 };
 
 /// The heights, as the meshes store them, that a terrain's height map has as 0 and 1.
@@ -69,8 +93,31 @@ inline glm::dvec2 heightMapRange(const Preset& preset) {
   return glm::dvec2(shaping.low, shaping.high) * shaping.exaggeration * preset.style.scale;
 }
 
+/// Throws an InputError that starts with `place` unless a level's error is above that of the one before.
+void checkLevelRises(const std::string& place, std::size_t level, double error, double finer);
+
 /// Reads the presets and textures and surveys a heightmap. Throws an InputError that names file, key and
 /// remedy.
 Preset loadPreset(const Request& request, Workers& workers, const Warn& warn);
+
+class Settings;
+
+/// The first half of `loadPreset`, which reads presets only: enough for a batch to name its files.
+class PresetDraft {
+ public:
+  PresetDraft(const Request& request, const Warn& warn);
+
+  ShapeType type() const;
+  std::string name() const;
+  /// That of `output.format`, else glb.
+  std::string extension() const;
+  bool hasColliderFile() const;
+
+  /// The second half. The request's overrides are laid over the draft's; its preset is not read.
+  Preset finish(const Request& request, Workers& workers, const Warn& warn) const;
+
+ private:
+  std::shared_ptr<const Settings> settings_;
+};
 
 }  // namespace meshkiln

@@ -70,8 +70,9 @@ Paint::Kind resolveKind(Settings& settings, const Preset& preset, std::span<cons
   if (settings.given("paint")) return settings.choice<Paint::Kind>("paint");
   const bool textured =
       std::any_of(layers.begin(), layers.end(), [](const Layer& one) { return one.texture != nullptr; });
-  const bool baked = textured && hasFaces(preset.style.topology);
-  settings.resolve("paint", std::string(baked ? "texture" : "vertex"));
+  const bool baked = textured && hasFaces(preset.style.topology) &&
+                     (preset.format == nullptr || preset.format->holdsMaterials);
+  if (preset.format != nullptr) settings.resolve("paint", std::string(baked ? "texture" : "vertex"));
   return baked ? Paint::Kind::Texture : Paint::Kind::Vertex;
 }
 
@@ -93,7 +94,7 @@ bool showsLayers(const MapRequest& map) {
 std::vector<std::string> resolvePaint(Settings& settings, Preset& preset) {
   const auto map = std::find_if(preset.maps.begin(), preset.maps.end(), showsLayers);
   const bool onMap = map != preset.maps.end();
-  const bool onMesh = preset.format != nullptr || preset.maps.empty();
+  const bool onMesh = preset.format != nullptr ? preset.format->holdsColors : preset.maps.empty();
   if (onMap && !settings.given("layers")) {
     throw InputError("--map {}: the terrain has no layers to show; add layers to the preset",
                      map->path.string());
