@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 #include <span>
 
@@ -46,6 +47,12 @@ bool coincide(const glm::dvec3& one, const glm::dvec3& other, double tolerance) 
   return glm::all(glm::lessThanEqual(glm::abs(one - other), allowed));
 }
 
+/// The reader brings a normal back to unit length only in a node that is moved.
+bool agree(const glm::vec3& one, const glm::vec3& other, bool exactly) {
+  constexpr float kRounding = 1e-6F;
+  return one == other || (!exactly && glm::distance(glm::normalize(one), glm::normalize(other)) <= kRounding);
+}
+
 /// Empty if the other side has the vertex too.
 std::string_view flawAt(const BorderVertex& vertex, const BorderSide& other, const SeamRules& rules) {
   const double place = vertex.position[other.along];
@@ -57,7 +64,9 @@ std::string_view flawAt(const BorderVertex& vertex, const BorderSide& other, con
   bool placed = false;
   for (const BorderVertex& twin : twins) {
     if (!coincide(vertex.position, twin.position, rules.tolerance)) continue;
-    if (!rules.normals || vertex.normal == glm::vec3(0) || vertex.normal == twin.normal) return "";
+    if (!rules.normals || vertex.normal == glm::vec3(0) ||
+        agree(vertex.normal, twin.normal, rules.tolerance == 0))
+      return "";
     placed = true;
   }
   return placed ? "unequal normals" : "a crack";

@@ -135,6 +135,14 @@ TEST_CASE_FIXTURE(World, "sound seams pass and a lifted chunk is caught, in ever
   SUBCASE("a translation") {
     style.chunkOrigin = true;
   }
+  SUBCASE("one chunk at the origin, and normals that are not quite unit") {
+    style.chunkOrigin = true;
+    lattice.x.centered = lattice.z.centered = false;
+    sheets = {groundSheet(lattice, material)};
+    shape = [](Mesh& mesh, auto&) {
+      for (glm::vec3& normal : mesh.normals) normal *= 1.0001F;
+    };
+  }
   SUBCASE("a solid") {
     keys += R"(, "base": 1)";
     shape = addWalls;
