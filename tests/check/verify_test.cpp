@@ -44,7 +44,7 @@ struct World : Scratch {
     if (style.flat) {
       takeFlatVertices(grid, true, {}, mesh);
     } else {
-      takeSharedVertices(grid, mesh);
+      takeSharedVertices(grid, VertexOrder::Grid, mesh);
     }
     return mesh;
   }
@@ -61,7 +61,7 @@ struct World : Scratch {
         findFormat(extension)->startWriter({files, workers, {.longestName = 9}, "test", precision});
     writer->add(mesh, boundsOf(mesh.positions));
     writer->finish();
-    entry.tally = tallyOf(mesh, boundsOf(mesh.positions));
+    entry.tally = tallyOf(mesh, boundsOf(mesh.positions), 0);
     for (const WrittenFile& file : files.close()) manifest.add({file, entry.tally, entry.chunk, entry.level});
     files.commit();
   }
@@ -72,7 +72,7 @@ struct World : Scratch {
     const std::string preset =
         fmt::format(R"({{{}, "shading": "{}", "output": {{"up": "{}", "precision": {}}}}})", keys,
                     style.flat ? "flat" : "smooth", style.zUp ? "z" : "y", precision);
-    ManifestWriter manifest([&](std::string_view part) { text += part; }, {"test", preset});
+    ManifestWriter manifest([&](std::string_view part) { text += part; }, headText({"test", preset}));
     const ChunkPlan plan(sheets, 5);
     for (std::uint64_t index = 0; index < plan.count(); ++index) {
       const Chunk chunk = plan.at(index);
