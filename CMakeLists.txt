@@ -25,6 +25,8 @@ function(add_every_subdirectory)
 endfunction()
 
 add_subdirectory(src)
+include(src/package/install.cmake)
+include(src/package/cpack.cmake)
 
 find_package(doctest QUIET)
 if(doctest_FOUND)

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Packages a fresh clone of the last commit, deletes the clone, and tries both packages.
+root=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=tests/support/checks.sh
+source "$root/tests/support/checks.sh"
+
+git clone --quiet "$root" clone
+clone/dev package
+mv clone/build/packages/*.deb meshkiln.deb
+mv clone/build/packages/*.tar.gz meshkiln.tar.gz
+rm -rf clone
+
+# try_program MESHKILN
+try_program() {
+  check "it builds the island" env -i "$1" terrain island -q -o island.glb
+  check "which has no fault" "$1" inspect island.glb
+  check "it reads a GeoTIFF" reads_geotiff "$1"
+}
+
+libraries_from_the_system() {
+  ldd "$1" | grep -F '=>' | grep -vF "$(dirname "$1")/../lib/meshkiln/" | awk '{ sub(/\.so.*/, "", $1); print $1 }' |
+    LC_ALL=C sort | xargs
+}
+
+unpacked="$scratch/any where"
+mkdir "$unpacked"
+tar -xzf meshkiln.tar.gz -C "$unpacked" --strip-components=1
+try_program "$unpacked/bin/meshkiln"
+check "the tarball needs only the libraries that the manual names" \
+  prints '^libc libgcc_s libm libstdc\+\+ libz$' libraries_from_the_system "$unpacked/bin/meshkiln"
+check "it carries the licences of the rest" grep -rqi copyright "$unpacked/share/doc/meshkiln/licences"
+
+dpkg-deb --extract meshkiln.deb deb
+try_program "$scratch/deb/usr/bin/meshkiln"
+depends=$(dpkg-deb --field meshkiln.deb Depends)
+for library in $(objdump -p deb/usr/bin/meshkiln | awk '$1 == "NEEDED" { print $2 }'); do
+  owner=$(dpkg-query --search "*/$(uname -m)-linux-gnu/$library" | sed -n '1s/:.*//p')
+  check "the .deb depends on $owner, for $library" grep -qwF "$owner" <<<"$depends"
+done
+check "it does not depend on GDAL" ends_with 1 grep gdal <<<"$depends"
+check "but recommends it" prints '^libgdal' dpkg-deb --field meshkiln.deb Recommends
+check "apt can install it" prints '^Inst meshkiln' apt-get install --simulate --reinstall ./meshkiln.deb
+check "it follows Debian's layout" ls deb/usr/share/{man/man1/meshkiln.1.gz,zsh/vendor-completions/_meshkiln}
+check "it carries no library but the module" test "$(ls deb/usr/lib/meshkiln)" = meshkiln-gdal.so
