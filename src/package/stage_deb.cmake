@@ -14,8 +14,11 @@ function(find_debian_dependencies)
   # dpkg-shlibdeps runs only beside a debian/control, though it needs nothing from it.
   set(folder "${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps")
   file(WRITE "${folder}/debian/control" "")
-  execute_process(COMMAND dpkg-shlibdeps -O --warnings=0 ${binaries} WORKING_DIRECTORY "${folder}"
-                  OUTPUT_VARIABLE fields COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND dpkg-shlibdeps -O ${binaries} WORKING_DIRECTORY "${folder}"
+                  OUTPUT_VARIABLE fields ERROR_VARIABLE complaints RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "dpkg-shlibdeps, from dpkg-dev, failed (${status}): ${complaints}")
+  endif()
   foreach(field Depends Recommends)
     if(fields MATCHES "shlibs:${field}=([^\n]+)")
       string(TOUPPER ${field} field)
