@@ -51,6 +51,16 @@ void takeElementsOffVoids(const Mesh& grid, Mesh& mesh) {
   mesh.submeshes = {{grid.submeshes.front().material, 0, mesh.indices.size()}};
 }
 
+void takeTriangles(const Mesh& grid, std::span<const std::uint32_t> samples,
+                   std::span<const std::uint32_t> indices, Mesh& mesh) {
+  mesh.topology = Topology::Triangles;
+  mesh.pattern.reset();
+  mesh.indices.resize(indices.size());
+  std::transform(indices.begin(), indices.end(), mesh.indices.begin(),
+                 [&](std::uint32_t index) { return samples[index]; });
+  mesh.submeshes = {{grid.submeshes.front().material, 0, indices.size()}};
+}
+
 void sortIntoSubmeshes(std::span<const std::uint8_t> choices, std::span<const SharedMaterial> materials,
                        Mesh& mesh) {
   const std::size_t corners = cornersOf(mesh.topology);
@@ -70,14 +80,16 @@ void sortIntoSubmeshes(std::span<const std::uint8_t> choices, std::span<const Sh
   }
 }
 
-void takeSharedVertices(const Mesh& grid, Mesh& mesh) {
+void takeSharedVertices(const Mesh& grid, VertexOrder order, Mesh& mesh) {
   std::vector<std::uint32_t> renumbered(grid.positions.size());
-  for (const std::uint32_t vertex : mesh.indices) renumbered[vertex] = 1;
   std::vector<std::uint32_t> used;
-  for (std::uint32_t vertex = 0; vertex < renumbered.size(); ++vertex) {
-    if (std::exchange(renumbered[vertex], static_cast<std::uint32_t>(used.size())) != 0)
-      used.push_back(vertex);
+  for (const std::uint32_t vertex : mesh.indices) {
+    if (std::exchange(renumbered[vertex], 1) == 0 && order == VertexOrder::FirstUse) used.push_back(vertex);
   }
+  for (std::uint32_t vertex = 0; order == VertexOrder::Grid && vertex < renumbered.size(); ++vertex) {
+    if (renumbered[vertex] != 0) used.push_back(vertex);
+  }
+  for (std::uint32_t place = 0; place < used.size(); ++place) renumbered[used[place]] = place;
   for (std::uint32_t& vertex : mesh.indices) vertex = renumbered[vertex];
   mesh.offset = grid.offset;
   gather(grid.positions, used, mesh.positions);

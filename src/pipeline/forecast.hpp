@@ -8,7 +8,10 @@
 
 namespace meshkiln {
 
-/// Of all the mesh files together.
+/// False where holes or simplifying leave an unknown part of the grid.
+bool isWholeGrid(const Job& job);
+
+/// Of all this run's mesh files together.
 std::uint64_t leastOutputBytes(const Job& job);
 
 /// Of the largest chunk's file, in a folder.
@@ -20,7 +23,9 @@ std::uint64_t leastChunkMemory(const Job& job);
 /// Of the single file that holds every chunk.
 FileOutline outlineOfAll(const Job& job);
 
-/// Of a file that holds this mesh alone.
-FileOutline outlineOf(const Job& job, const Mesh& mesh);
+FileOutline outlineOfAllColliders(const Job& job);
+
+/// Of one of a folder's files.
+FileOutline outlineOf(const Job& job, const Mesh& first, std::uint64_t meshes);
 
 }  // namespace meshkiln

@@ -19,6 +19,7 @@ const Format* formatOf(const fs::path& path) {
 void readForPicture(const Subject::File& file, const TakeMesh& take, const Warn& warn) {
   bool drew = false;
   const auto mesh = [&](const Mesh& read) {
+    if (read.collider && drew) return;
     drew = true;
     if (file.offset == glm::dvec3(0)) return take(read);
     Mesh placed = read;
@@ -46,7 +47,8 @@ void Subject::add(const fs::path& folder, const ManifestEntry& entry) {
 Subject subjectAt(const fs::path& path) {
   std::error_code ignored;
   const bool isFolder = fs::is_directory(path, ignored);
-  if (!isFolder && lowerCase(path.extension().string()) != ".json") return {{{path}}};
+  if (!isFolder && lowerCase(path.extension().string()) != ".json")
+    return {{{path}}, formatOf(path) != nullptr && formatOf(path)->zUpByDefault};
   Subject subject;
   for (const fs::path& manifest : isFolder ? manifestsIn(path) : std::vector{path}) {
     subject.zUp = readManifest(manifest, [&](const ManifestEntry& entry) {
@@ -65,9 +67,8 @@ void checkPictureName(const fs::path& path) {
   throw InputError("{}: a preview is a PNG; end its name in .png", path.string());
 }
 
-WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, Workers& workers,
-                        const Warn& warn) {
-  Warn firstTime = warn;
+WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, Workers& workers, const Warn& warn, const FileSet::Options& fileOptions) {
+ Warn firstTime = warn;
   const auto source = [&](const TakeMesh& take) {
     const Warn thisTime = std::exchange(firstTime, [](const std::string&) {});
     for (const Subject::File& file : subject.files) readForPicture(file, take, thisTime);
@@ -76,7 +77,7 @@ WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, W
   options.zUp = subject.zUp;
   const std::string png = encodePng(renderPreview(source, options, workers, warn));
   const MadeFolders folders(request.path.parent_path());
-  FileSet file(request.path, "map", true);
+  FileSet file(request.path, "map", fileOptions);
   file.main().write(png);
   return file.commit().front();
 }

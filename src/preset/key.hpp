@@ -29,7 +29,8 @@ struct Rule {
     Boolean,
     Integer,
     Number,
-    Range,  // [low, high], or a number for [0, high].
+    Range,   // [low, high], or a number for [0, high].
+    Rising,  // A list of up to `axes` numbers, each above the one before.
     Seed,
     Word,
     Text,

@@ -10,6 +10,8 @@ inline constexpr std::size_t kMostPresetDepth = 32;  // Of nesting, and of `exte
 inline constexpr int kMostSamples = 262'145;         // Along one side.
 inline constexpr std::uint64_t kMostChunks = 10'000'000;
 
+inline constexpr std::size_t kMostCoarserLevels = 16;
+
 // Between these, no product of lengths and scales leaves the range of a float.
 inline constexpr double kShortestLength = 1e-6;
 inline constexpr double kLongestLength = 1e9;

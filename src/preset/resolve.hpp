@@ -13,7 +13,7 @@ void resolveOutput(Settings& settings, Preset& preset);
 /// Scale and precision, which depend on the sheets.
 void resolveScale(Settings& settings, Preset& preset, const Warn& warn);
 
-/// False for a stream whose format keeps materials in a second file.
+/// False for a format that has none, and for a stream whose format keeps them in a second file.
 bool holdsMaterials(const Preset& preset);
 
 /// Sets `preset.terrain`, but for its paint.
@@ -24,6 +24,12 @@ Lattice resolveLattice(Settings& settings, const Heightmap* heightmap);
 
 /// The terrain's paint, but for the materials of its submeshes. Returns the layers' names.
 std::vector<std::string> resolvePaint(Settings& settings, Preset& preset);
+
+/// Sets the terrain's `detail`.
+void resolveDetail(Settings& settings, Preset& preset);
+
+/// `reported` says that a report will be printed.
+std::optional<Collider> resolveCollider(Settings& settings, const Preset& preset, bool reported);
 
 glm::dvec3 resolveColor(Settings& settings, const std::string& path);
 

@@ -43,7 +43,7 @@ class Palette {
   };
 
   SharedMaterial unwritten(const std::string& path) {
-    if (settings_.given(path + ".texture") && preset_.destination.kind == Destination::Kind::Stream) {
+    if (settings_.given(path + ".texture") && preset_.format->holdsMaterials) {
       throw InputError("{}: needs a second file, and a stream has none; write a file, or use glb",
                        settings_.place(path + ".texture"));
     }
