@@ -4,7 +4,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-
 #include <cstdio>
 #include <thread>
 
@@ -54,7 +53,8 @@ Descriptor takeTurnIn(const fs::path& folder) {
   static std::atomic<bool> gaveUp = false;
   constexpr int kMostMilliseconds = 2000;
   Descriptor turn(::open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  for (int waited = 0; !gaveUp && flock(turn.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++waited) {
+  for (int waited = 0; !gaveUp && flock(turn.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+       ++waited) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
     if (waited == 5 * kMostMilliseconds) gaveUp = true;
   }
@@ -107,7 +107,11 @@ MadeFolders::~MadeFolders() {
   while (!made_.empty()) made_.pop_back();
 }
 
-FileSet::FileSet(const fs::path& path, std::string role, const Options& options) : path_(path), options_(options), standsAlone_(isStream(path)), keeper_(options.keeper != nullptr ? options.keeper : this),
+FileSet::FileSet(const fs::path& path, std::string role, const Options& options)
+    : path_(path),
+      options_(options),
+      standsAlone_(isStream(path)),
+      keeper_(options.keeper != nullptr ? options.keeper : this),
       token_(newTemporaryToken()) {
   open(path, std::move(role));
 }
@@ -117,12 +121,15 @@ OutputFile& FileSet::add(const std::string& name, std::string role) {
 }
 
 OutputFile& FileSet::open(const fs::path& path, std::string role) {
+  if (options_.vet) options_.vet(path);
   if (options_.discard) {
-    OutputFile nowhere(path.string(), Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC)), OutputFile::Kind::Staged, false);
+    OutputFile nowhere(path.string(), Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC)),
+                       OutputFile::Kind::Staged, false);
     return entries_.emplace_back(Entry{path, path, std::move(role), {}, std::move(nowhere)}).file;
   }
   if (isStream(path)) {
- return entries_.emplace_back(Entry{path, path, std::move(role), {}, openStream(path, options_.hashed)}).file;
+    return entries_.emplace_back(Entry{path, path, std::move(role), {}, openStream(path, options_.hashed)})
+        .file;
   }
   const fs::path target = followLinks(path);
   struct stat old {};
@@ -161,12 +168,13 @@ std::vector<WrittenFile> FileSet::commit() {
     if (options_.keepEqual && holds(entry.target, entry.file.size(), entry.file.hash())) entry.temporary = {};
   }
   renameAll();
- return written;
+  return written;
 }
 
 void FileSet::renameAll() {
- const Descriptor turn = entries_.size() > 1 && !options_.discard ? takeTurnIn(path_.parent_path()) : Descriptor();
- const auto held = holdSignals();
+  const Descriptor turn =
+      entries_.size() > 1 && !options_.discard ? takeTurnIn(path_.parent_path()) : Descriptor();
+  const auto held = holdSignals();
   std::vector<Replaced> replaced;
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
     if (entry->temporary.path().empty()) continue;

@@ -46,10 +46,13 @@ class FileSet {
     /// A set that outlives this one, in the same folder. With it, this one holds no descriptor once it is
     /// closed, so that any number can wait for their commit.
     FileSet* keeper = nullptr;
+    /// Hears of each file before it is started, and may refuse it by throwing. Optional.
+    std::function<void(const std::filesystem::path&)> vet{};
   };
 
   FileSet(const std::filesystem::path& path, std::string role, const Options& options);
-  FileSet(const std::filesystem::path& path, std::string role, bool hashed) : FileSet(path, std::move(role), Options{hashed}) {}
+  FileSet(const std::filesystem::path& path, std::string role, bool hashed)
+      : FileSet(path, std::move(role), Options{hashed}) {}
 
   const std::filesystem::path& path() const { return path_; }
   OutputFile& main() { return entries_.front().file; }

@@ -67,7 +67,7 @@ FileOutline outlineFor(const Job& job, std::uint64_t meshes, std::uint64_t least
 }  // namespace
 
 bool isWholeGrid(const Job& job) {
- return !job.preset.terrain || !(job.preset.terrain->hasHoles() || job.preset.terrain->detail.adaptive());
+  return !job.preset.terrain || !(job.preset.terrain->hasHoles() || job.preset.terrain->detail.adaptive());
 }
 
 std::uint64_t leastOutputBytes(const Job& job) {
@@ -86,9 +86,14 @@ std::uint64_t leastChunkMemory(const Job& job) {
   // Each slot keeps its memory, so the first chunks' are all held at once.
   std::uint64_t first = 0;
   for (std::uint64_t index = 0; index < std::min(job.workers.slots(), job.chunks.size()); ++index) {
- first += memoryOf(job, job.plan.at(job.chunks[index]));
+    first += memoryOf(job, job.plan.at(job.chunks[index]));
   }
   return std::max(first, memoryOf(job, job.plan.largest()));
+}
+
+std::uint64_t leastBakeMemory(const Job& job) {
+  const std::uint64_t side = paints(job, Paint::Kind::Texture) ? job.preset.terrain->paint->textureSize : 0;
+  return 2 * side * side * 3;
 }
 
 FileOutline outlineOfAll(const Job& job) {

@@ -20,6 +20,9 @@ std::uint64_t leastChunkFileBytes(const Job& job);
 /// Held for the chunks in flight.
 std::uint64_t leastChunkMemory(const Job& job);
 
+/// For one baked texture, and its rows as they are filtered for the PNG.
+std::uint64_t leastBakeMemory(const Job& job);
+
 /// Of the single file that holds every chunk.
 FileOutline outlineOfAll(const Job& job);
 

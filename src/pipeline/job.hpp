@@ -4,6 +4,7 @@
 #include "base/workers.hpp"
 #include "mesh/chunk_plan.hpp"
 #include "pipeline/run.hpp"
+#include "pipeline/taken_paths.hpp"
 
 namespace meshkiln {
 
@@ -13,16 +14,27 @@ struct Job {
   const RunOptions& options;
   ChunkPlan plan;
   Workers& workers;
-  std::vector<std::uint32_t> chunks{};  // Those of this run, rising: all, a shard's, or a dry run's sample.
- std::optional<Tolerance> tolerance{};  // Of level 0, if it is adaptive; see `settleTolerance`.
+  TakenPaths taken;
+  std::vector<std::uint32_t> chunks{};   // Those of this run, rising: all, a shard's, or a dry run's sample.
+  std::optional<Tolerance> tolerance{};  // Of level 0, if it is adaptive; see `settleTolerance`.
 
   bool writesMeshes() const { return preset.destination.kind != Destination::Kind::None; }
-  
+
   bool toFolder() const { return preset.destination.kind == Destination::Kind::Folder; }
   bool hasAllChunks() const { return chunks.size() == plan.count(); }
 
-  FileSet::Options fileOptions(FileSet* keeper = nullptr) const {
-    return {toFolder() || options.report != nullptr, toFolder() && !options.force && !options.dryRun, options.dryRun, keeper};
+  /// For a map, a preview or a manifest.
+  FileSet::Options fileOptions() const {
+    return {toFolder() || options.report != nullptr, toFolder() && !options.force && !options.dryRun,
+            options.dryRun};
+  }
+
+  /// For a mesh and its companions.
+  FileSet::Options meshFileOptions(FileSet* keeper = nullptr) const {
+    FileSet::Options chosen = fileOptions();
+    chosen.keeper = keeper;
+    chosen.vet = [this](const std::filesystem::path& path) { taken.checkFree(path); };
+    return chosen;
   }
 };
 

@@ -47,8 +47,8 @@ std::vector<Image> bandsOf(const MapRequest& map, const Terrain& terrain, const 
                            const Region& band) {
   switch (map.kind) {
     case Kind::Height:
-      return {extensionOf(map.path) == ".r32" ? floatHeightMap(heights, band, terrain.shaping)
-                                              : shortHeightMap(heights, band, terrain.shaping)};
+      return {holdsFloats(map) ? floatHeightMap(heights, band, terrain.shaping)
+                               : shortHeightMap(heights, band, terrain.shaping)};
     case Kind::Normal:
       return {normalMap(heights, terrain.lattice, band)};
     case Kind::Color:
@@ -76,6 +76,14 @@ std::vector<fs::path> pathsOf(const MapRequest& map, const Terrain& terrain) {
                     fmt::format("{}_{}{}", map.path.stem().string(), next, map.path.extension().string()));
   }
   return paths;
+}
+
+bool holdsFloats(const MapRequest& map) {
+  return extensionOf(map.path) == ".r32";
+}
+
+std::uint64_t leastBytesOf(const MapRequest& map, const Terrain& terrain) {
+  return extensionOf(map.path) == ".png" ? 0 : terrain.lattice.whole().size() * (holdsFloats(map) ? 4 : 2);
 }
 
 void writeMaps(const Job& job, Ledger& ledger) {

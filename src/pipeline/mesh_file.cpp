@@ -2,9 +2,10 @@
 
 namespace meshkiln {
 
-MeshFile::MeshFile(const Job& job, const std::filesystem::path& path, Role role, const FileOutline& outline, FileSet* keeper)
+MeshFile::MeshFile(const Job& job, const std::filesystem::path& path, Role role, const FileOutline& outline,
+                   FileSet* keeper)
     : role_(role),
-      files_(path, role == Role::Mesh ? "mesh" : "collider", job.fileOptions(keeper)),
+      files_(path, role == Role::Mesh ? "mesh" : "collider", job.meshFileOptions(keeper)),
       writer_(job.preset.format->startWriter({.files = files_,
                                               .workers = job.workers,
                                               .outline = outline,
@@ -18,13 +19,15 @@ void MeshFile::add(const BuiltMesh& built) {
   writer_->add(mesh, built.bounds);
   if (mesh.collider) contact_ = mesh.collider;
   // Coarser levels, and colliders inside a mesh's file, do not count.
-  if (mesh.level == 0 && mesh.collider.has_value() == (role_ == Role::Collider)) tally_ += tallyOf(mesh, built.bounds, built.error);
+  if (mesh.level == 0 && mesh.collider.has_value() == (role_ == Role::Collider))
+    tally_ += tallyOf(mesh, built.bounds, built.error);
 }
 
 const std::vector<ManifestEntry>& MeshFile::close(const std::optional<ChunkPlace>& chunk, int level) {
   std::exchange(writer_, nullptr)->finish();
   for (const WrittenFile& file : files_.close()) {
-    entries_.push_back(entries_.empty() ? ManifestEntry{file, tally_, chunk, level, contact_} : ManifestEntry{file, {}, chunk});
+    entries_.push_back(entries_.empty() ? ManifestEntry{file, tally_, chunk, level, contact_}
+                                        : ManifestEntry{file, {}, chunk});
   }
   return entries_;
 }

@@ -47,6 +47,8 @@ void Subject::add(const fs::path& folder, const ManifestEntry& entry) {
 Subject subjectAt(const fs::path& path) {
   std::error_code ignored;
   const bool isFolder = fs::is_directory(path, ignored);
+  if (!fs::exists(path, ignored))
+    throw InputError("{}: there is no such file or folder; check the path", path.string());
   if (!isFolder && lowerCase(path.extension().string()) != ".json")
     return {{{path}}, formatOf(path) != nullptr && formatOf(path)->zUpByDefault};
   Subject subject;
@@ -67,8 +69,9 @@ void checkPictureName(const fs::path& path) {
   throw InputError("{}: a preview is a PNG; end its name in .png", path.string());
 }
 
-WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, Workers& workers, const Warn& warn, const FileSet::Options& fileOptions) {
- Warn firstTime = warn;
+WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, Workers& workers,
+                        const Warn& warn, const FileSet::Options& fileOptions) {
+  Warn firstTime = warn;
   const auto source = [&](const TakeMesh& take) {
     const Warn thisTime = std::exchange(firstTime, [](const std::string&) {});
     for (const Subject::File& file : subject.files) readForPicture(file, take, thisTime);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
-#include <set>
 
 #include "base/machine.hpp"
 #include "base/text.hpp"
@@ -46,8 +45,13 @@ void checkLimits(const Job& job) {
 void checkMemory(const Job& job) {
   const std::uint64_t forChunks = leastChunkMemory(job);
   const std::uint64_t forIndex = job.toFolder() ? 0 : job.plan.count() * job.preset.format->memoryPerMesh;
-  const std::uint64_t needed = forChunks + forIndex;
+  const std::uint64_t forTextures = leastBakeMemory(job);
+  const std::uint64_t needed = forChunks + forIndex + forTextures;
   if (const std::uint64_t ceiling = memoryCeiling(); needed > ceiling) {
+    if (forTextures > forChunks + forIndex) {
+      throw InputError("textureSize: needs at least {} of memory, and there is {}; use a smaller one",
+                       sizeOf(needed), sizeOf(ceiling));
+    }
     throw InputError("{}: needs at least {} of memory, and there is {}; {}", job.preset.chunkPlace,
                      sizeOf(needed), sizeOf(ceiling),
                      forIndex > forChunks ? "use larger chunks, or write a folder"
@@ -66,13 +70,13 @@ std::uint64_t replaceableBytes(const Job& job) {
   return bytes;
 }
 
-void checkDisk(const Job& job) {
-  const Destination& destination = job.preset.destination;
-  if (destination.kind == Destination::Kind::Stream) return;
-  const std::uint64_t needed = leastOutputBytes(job);
-  const std::optional<std::uint64_t> free = freeDiskSpace(destination.path);
+void checkDisk(const Job& job, const fs::path& path, std::uint64_t needed) {
+  if (isStream(path)) return;
+  const std::optional<std::uint64_t> free = freeDiskSpace(path);
   if (!free || needed <= *free || (job.toFolder() && needed <= *free + replaceableBytes(job))) return;
-  const std::string lack = fmt::format("{}: needs at least {} and the disk has {} free; free some space, or write to another disk", destination.path.string(), sizeOf(needed), sizeOf(*free));
+  const std::string lack =
+      fmt::format("{}: needs at least {} and the disk has {} free; free some space, or write to another disk",
+                  path.string(), sizeOf(needed), sizeOf(*free));
   // A plan is often made on another machine than the run.
   if (!job.options.dryRun) throw RunError("{}", lack);
   job.options.warn(lack);
@@ -122,41 +126,31 @@ void warnOfRounding(const Job& job) {
   }
 }
 
-/// No file that the command line names may replace an input, or another of them.
-void checkPaths(const Job& job) {
-  std::error_code ignored;
- std::set<fs::path> taken;
- std::vector<fs::path> outputs;
-  if (job.preset.destination.kind == Destination::Kind::File) outputs.push_back(job.preset.destination.path);
-  
- if (job.options.preview) checkPictureName(outputs.emplace_back(job.options.preview->path));
-  for (const MapRequest& map : job.preset.maps) {
-    for (const fs::path& path : pathsOf(map, *job.preset.terrain)) outputs.push_back(path);
-  }
-  
-  for (const Input& input : job.preset.inputs) taken.insert(fs::weakly_canonical(input.path, ignored));
-  for (const fs::path& path : outputs) {
-    if (taken.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second || ignored) continue;
-    throw InputError("{}: this run also reads or writes that file; choose another name", path.string());
-  }
-}
-
-void warnOfClampedHoles(const Job& job) {
+void warnOfHolesInHeightMap(const Job& job) {
   const Terrain& terrain = *job.preset.terrain;
-  const auto isHeight = [](const MapRequest& map) { return map.kind == MapRequest::Kind::Height; };
-  if (!terrain.holeHeight || std::none_of(job.preset.maps.begin(), job.preset.maps.end(), isHeight)) return;
-  const double height = *terrain.holeHeight / terrain.shaping.exaggeration;
-  if ((height - terrain.shaping.low) * (height - terrain.shaping.high) <= 0) return;
-  job.options.warn(
-      fmt::format("heightmap.holes: {:g} is outside the height map's range, and is stored as its nearest end",
-                  *terrain.holeHeight));
+  for (const MapRequest& map : job.preset.maps) {
+    if (map.kind != MapRequest::Kind::Height || !terrain.heightmap || !terrain.heightmap->mayHaveVoids())
+      continue;
+    const Shaping& shaping = terrain.shaping;
+    const double height = terrain.holeHeight.value_or(0) / shaping.exaggeration;
+    if (terrain.holeHeight && (height - shaping.low) * (height - shaping.high) > 0) {
+      job.options.warn(
+          fmt::format("{}: heightmap.holes, {:g}, is outside its range, and is stored as the nearest end",
+                      map.path.string(), *terrain.holeHeight));
+    } else if (!terrain.holeHeight && !holdsFloats(map)) {
+      job.options.warn(
+          fmt::format("{}: stores voids as the lowest height; set heightmap.holes to fill, or write .r32",
+                      map.path.string()));
+    }
+  }
 }
 
 }  // namespace
 
 std::vector<std::uint32_t> chunksOfRun(const Job& job) {
   if (job.plan.count() > kMostChunks && job.writesMeshes()) {
-    throw InputError("{}: makes {} chunks, over the limit of {}; use larger chunks", job.preset.chunkPlace, withCommas(job.plan.count()), withCommas(kMostChunks));
+    throw InputError("{}: makes {} chunks, over the limit of {}; use larger chunks", job.preset.chunkPlace,
+                     withCommas(job.plan.count()), withCommas(kMostChunks));
   }
   std::vector<std::uint32_t> chunks;
   for (std::uint32_t index = 0; job.writesMeshes() && index < job.plan.count(); ++index) {
@@ -166,12 +160,13 @@ std::vector<std::uint32_t> chunksOfRun(const Job& job) {
 }
 
 void preflight(const Job& job) {
-  checkPaths(job);
-  if (job.preset.terrain) warnOfClampedHoles(job);
+  if (job.preset.terrain) warnOfHolesInHeightMap(job);
+  for (const MapRequest& map : job.preset.maps)
+    checkDisk(job, map.path, leastBytesOf(map, *job.preset.terrain));
   if (!job.writesMeshes()) return;
   checkLimits(job);
   checkMemory(job);
-  checkDisk(job);
+  checkDisk(job, job.preset.destination.path, leastOutputBytes(job));
   warnOfRounding(job);
 }
 

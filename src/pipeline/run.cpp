@@ -2,8 +2,8 @@
 
 #include "pipeline/dry_run.hpp"
 #include "pipeline/maps.hpp"
-#include "pipeline/write_meshes.hpp"
 #include "pipeline/preflight.hpp"
+#include "pipeline/write_meshes.hpp"
 
 namespace meshkiln {
 namespace {
@@ -13,8 +13,8 @@ void writePreview(const Job& job, Ledger& ledger) {
   Subject subject{{}, job.preset.style.zUp};
   for (const ManifestEntry& entry : ledger.meshes())
     subject.add(job.toFolder() ? path : path.parent_path(), entry);
-  ledger.addImage(job.options.preview->path,
-                  drawPicture(subject, *job.options.preview, job.workers, job.options.warn, job.fileOptions()));
+  ledger.addImage(job.options.preview->path, drawPicture(subject, *job.options.preview, job.workers,
+                                                         job.options.warn, job.fileOptions()));
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ std::filesystem::path mainOutputOf(const Preset& preset, const RunOptions& optio
 }
 
 Summary run(const Preset& preset, const RunOptions& options, Workers& workers) {
-  Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers};
+  Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers, TakenPaths(preset, options)};
   job.chunks = chunksOfRun(job);
   preflight(job);
   Ledger ledger(job);

@@ -36,7 +36,9 @@ class FolderWriter {
     stageSharedTextures();
     if (!holdBack_) commitHeldFiles();
     std::vector<MeshFiles> inFlight(job_.workers.slots());
-    const auto write = [&](const BuiltChunk& built, std::uint32_t, std::size_t slot) { inFlight[slot] = writeChunk(built); };
+    const auto write = [&](const BuiltChunk& built, std::uint32_t, std::size_t slot) {
+      inFlight[slot] = writeChunk(built);
+    };
     const auto enter = [&](const BuiltChunk&, std::uint32_t index, std::size_t slot) {
       enterKeptChunksBefore(index);
       for (auto& file : std::exchange(inFlight[slot], {})) {
@@ -51,16 +53,20 @@ class FolderWriter {
   }
 
  private:
-  std::string fileName(const std::string& stem) const { return fmt::format("{}.{}", stem, job_.preset.format->extension); }
+  std::string fileName(const std::string& stem) const {
+    return fmt::format("{}.{}", stem, job_.preset.format->extension);
+  }
 
   /// What the earlier run says of all the chunk's files, if it says anything.
   std::optional<Entries> claimOn(std::uint32_t index) const {
     const Chunk chunk = job_.plan.at(index);
     std::vector<std::string> stems;
-    for (std::size_t level = 0; level < job_.preset.levels(); ++level) stems.push_back(levelName(job_, chunk, level));
+    for (std::size_t level = 0; level < job_.preset.levels(); ++level)
+      stems.push_back(levelName(job_, chunk, level));
     if (job_.preset.collider && job_.preset.collider->ownFile) stems.push_back(colliderName(job_, chunk));
     Entries entries;
-    if (job_.preset.terrain && job_.preset.terrain->hasHoles() && earlier_->leftOut(fileName(stems.front()))) return entries;
+    if (job_.preset.terrain && job_.preset.terrain->hasHoles() && earlier_->leftOut(fileName(stems.front())))
+      return entries;
     for (const std::string& stem : stems) {
       const Entries claim = earlier_->claimOn(fileName(stem));
       if (claim.empty()) return std::nullopt;
@@ -97,7 +103,8 @@ class FolderWriter {
   }
 
   void enterFiles(Entries entries, std::uint32_t index) {
-    for (ManifestEntry& entry : entries) entry.order = job_.options.shard ? std::optional(index) : std::nullopt;
+    for (ManifestEntry& entry : entries)
+      entry.order = job_.options.shard ? std::optional(index) : std::nullopt;
     ledger_.add(entries);
   }
 
@@ -108,20 +115,25 @@ class FolderWriter {
     for (const Sheet& sheet : job_.preset.sheets) {
       const Texture* const texture = sheet.material->texture.get();
       if (texture == nullptr || !done.insert(texture).second) continue;
-      FileSet& file = textures_.emplace_back(job_.preset.destination.path / textureFileName(job_.preset.name, *texture), "texture", job_.fileOptions());
+      FileSet& file =
+          textures_.emplace_back(job_.preset.destination.path / textureFileName(job_.preset.name, *texture),
+                                 "texture", job_.meshFileOptions());
       file.main().write(texture->bytes);
       ledger_.add({ManifestEntry{file.close().front()}});
     }
   }
 
   MeshFiles writeChunk(const BuiltChunk& built) const {
-    const ChunkPlace place{std::string(built.chunk.face), {built.chunk.x, built.chunk.z},
-                           job_.preset.style.chunkOrigin ? std::optional(built.levels.front().mesh->offset) : std::nullopt};
+    const ChunkPlace place{
+        std::string(built.chunk.face),
+        {built.chunk.x, built.chunk.z},
+        job_.preset.style.chunkOrigin ? std::optional(built.levels.front().mesh->offset) : std::nullopt};
     MeshFiles files;
     const auto stage = [&](MeshFile::Role role, const std::vector<BuiltMesh>& meshes, std::size_t level) {
       const Mesh& first = *meshes.front().mesh;
-      files.push_back(std::make_unique<MeshFile>(job_, job_.preset.destination.path / fileName(first.name), role,
-                                                 outlineOf(job_, first, meshes.size()), holdBack_ ? &ledger_.manifestFile() : nullptr));
+      files.push_back(std::make_unique<MeshFile>(job_, job_.preset.destination.path / fileName(first.name),
+                                                 role, outlineOf(job_, first, meshes.size()),
+                                                 holdBack_ ? &ledger_.manifestFile() : nullptr));
       for (const BuiltMesh& mesh : meshes) files.back()->add(mesh);
       files.back()->close(place, static_cast<int>(level));
     };

@@ -38,6 +38,7 @@ void resolvePaintedTerrain(Settings& settings, Preset& preset, Workers& workers,
   const SharedMaterial material = resolveMaterial(settings, preset);
   preset.sheets = {groundSheet(terrain.lattice, material)};
   if (!terrain.paints(Paint::Kind::Submesh)) return;
+  settings.dismiss("material.name", "because the layers name the materials");
   for (std::size_t layer = 0; layer < layerNames.size(); ++layer) {
     Material own = *material;
     own.name = layerNames[layer];
@@ -80,6 +81,7 @@ Preset resolve(Settings settings, const Request& request, Workers& workers, cons
     for (const char* key : kMeshKeys) settings.dismiss(key, "without -o");
     if (!preset.terrain->paint) settings.dismiss("layers", "on this map");
     settings.forgetUnreadOfBuiltIns();
+    preset.style = {};
   }
   preset.sizePlace = sizePlaceOf(settings);
   preset.chunkPlace = settings.place("chunk");

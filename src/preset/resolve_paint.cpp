@@ -22,9 +22,12 @@ void resolveReach(Settings& settings, std::size_t index, Layer& layer) {
                      layer.slope.x);
   }
   if (index > 0) return;
-  if (layer.startHeight > 0) settings.dismiss(path + ".startHeight");
-  if (layer.blendStrength > 0) settings.dismiss(path + ".blendStrength");
-  if (layer.slope != Layer().slope) settings.dismiss(path + ".slope");
+  for (const auto& [key, limits] : {std::pair{".startHeight", layer.startHeight > 0},
+                                    {".blendStrength", layer.blendStrength > 0},
+                                    {".slope", layer.slope != Layer().slope}}) {
+    settings.resolve(path + key);
+    if (limits) settings.dismiss(path + key);
+  }
 }
 
 /// Layers that name one source share its image, and so its mip maps.
