@@ -10,4 +10,4 @@ set -euo pipefail
 meshkiln=$1 folder=$2
 
 "$meshkiln" merge "$folder"
-"$meshkiln" verify "$folder"
+"$meshkiln" verify -j "$SLURM_CPUS_ON_NODE" "$folder"
