@@ -16,8 +16,9 @@ struct Inspection {
   std::uint64_t vertices = 0;   // As stored: those that submeshes share count once.
   std::uint64_t triangles = 0;  // A polygon counts as its triangles; lines and points as none.
   Bounds bounds;                // In world space; empty if there is no mesh.
-  /// There are triangles, and, with equal positions welded across the file, each edge is run as often
-  /// one way as the other. Colliders count only if there is nothing else. An open mesh is no problem.
+  /// Some triangle has an area, and, with equal positions welded across the file, each edge is run as often
+  /// one way as the other. Between nodes with different translations, equal means within a float's rounding.
+  /// Colliders count only if there is nothing else. An open mesh is no problem.
   bool watertight = false;
   std::vector<std::string> problems;  // One line for each kind, with a count and the first place.
 };

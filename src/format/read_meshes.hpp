@@ -10,8 +10,8 @@
 namespace meshkiln {
 
 struct ReadSink {
-  /// Takes triangles, lines or points in world space, never none. Every index is in range, every value
-  /// is finite and every submesh has a material. A zero normal means that this vertex has none.
+  /// Takes triangles, lines or points, never none; positions plus `offset` are in world space. Every index
+  /// is in range, every value is finite and every submesh has a material. A zero normal stands for none.
   /// An OBJ texture whose file is missing has no bytes. A glTF node named "*-colonly" is marked as a
   /// collider, and has a material like any other.
   std::function<void(const Mesh&)> mesh;
@@ -20,6 +20,9 @@ struct ReadSink {
   /// Takes numbers that add up to the positions that the file stores. The meshes can hold more, because
   /// an OBJ position is repeated for each normal and UV that it is used with. Optional.
   std::function<void(std::uint64_t)> storedVertices{};
+  /// Far from the origin, OBJ and PLY can hold more digits than a float. This keeps them by means of
+  /// `offset`, at the price that two files may round one position differently.
+  bool keepDigits = false;
 };
 
 /// Hands over each mesh of anyone's file in turn, leaving out faulty faces, and then the problems.

@@ -1,6 +1,7 @@
 #include "format/read_parts.hpp"
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
@@ -28,11 +29,13 @@ std::vector<bool> mend(std::vector<Value>& values, Value replacement, std::strin
 
 }  // namespace
 
-ObjectMeshes::ObjectMeshes(const std::string& name, const std::optional<Contact>& collider) {
+ObjectMeshes::ObjectMeshes(const std::string& name, const glm::dvec3& offset,
+                           const std::optional<Contact>& collider) {
   meshes_[1].topology = Topology::Lines;
   meshes_[2].topology = Topology::Points;
   for (Mesh& mesh : meshes_) {
     mesh.name = name;
+    mesh.offset = offset;
     mesh.collider = collider;
   }
 }
@@ -78,6 +81,23 @@ void makeLinear(std::vector<glm::vec3>& colors) {
                                           : static_cast<float>(srgbToLinear(srgb));
     }
   }
+}
+
+glm::dvec3 roundFromNearby(std::span<const glm::dvec3> exact, std::vector<glm::vec3>& positions) {
+  constexpr double kStep = 256;  // A power of two, so that subtracting its multiples rounds nothing.
+  glm::dvec3 low(std::numeric_limits<double>::infinity()), high = -low;
+  for (const glm::dvec3& position : exact) {
+    if (!isFinite(glm::vec3(position))) continue;
+    low = glm::min(low, position);
+    high = glm::max(high, position);
+  }
+  const glm::dvec3 nearest = low.x > high.x ? glm::dvec3(0) : glm::clamp(glm::dvec3(0), low, high);
+  const glm::dvec3 origin = glm::trunc(nearest / kStep) * kStep;
+  positions.resize(exact.size());
+  std::ranges::transform(exact, positions.begin(), [&](const glm::dvec3& position) {
+    return isFinite(glm::vec3(position)) ? position - origin : position;
+  });
+  return origin;
 }
 
 std::vector<bool> mendVertices(Mesh& mesh, const NoteMended& note) {

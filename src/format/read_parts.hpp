@@ -15,7 +15,8 @@ namespace meshkiln {
 /// One object of a file. It can mix triangles, lines and points, which a Mesh cannot.
 class ObjectMeshes {
  public:
-  explicit ObjectMeshes(const std::string& name, const std::optional<Contact>& collider = {});
+  ObjectMeshes(const std::string& name, const glm::dvec3& offset,
+               const std::optional<Contact>& collider = {});
   Mesh& of(Topology topology);
   /// Gives the sink those that are not empty.
   void handOver(const ReadSink& sink) const;
@@ -32,6 +33,10 @@ SharedMaterial plainMaterial(const std::string& name, bool underColors);
 
 /// Turns finite sRGB colours into linear light. They run from 0 to 1, or to 255 if any reaches 2.
 void makeLinear(std::vector<glm::vec3>& colors);
+
+/// Rounds `exact` into `positions`, measured from a point near them, and returns that point. It is zero
+/// unless all lie far to one side, and no position is rounded more coarsely than it would be from zero.
+glm::dvec3 roundFromNearby(std::span<const glm::dvec3> exact, std::vector<glm::vec3>& positions);
 
 using NoteMended = std::function<void(std::string_view attribute, std::size_t vertex)>;
 

@@ -83,7 +83,8 @@ GridCounts countsOf(const ChunkPlan& plan, std::span<const std::uint32_t> chunks
   if (chunks.size() == plan.count()) return plan.total();
   GridCounts counts;
   for (const std::uint32_t index : chunks) {
-    for (const Patch& patch : plan.at(index).patches) addGrid(counts, patch.region.columns - 1, patch.region.rows - 1, 1, 1);
+    for (const Patch& patch : plan.at(index).patches)
+      addGrid(counts, patch.region.columns - 1, patch.region.rows - 1, 1, 1);
   }
   return counts;
 }

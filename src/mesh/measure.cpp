@@ -46,12 +46,33 @@ void addUnmatched(const Mesh& mesh, std::span<const EdgeUse> uses, std::vector<O
   int surplus = 0;
   for (const EdgeUse& use : uses) surplus += use.forward == first.forward ? 1 : -1;
   if (surplus == 0) return;
-  const glm::vec3 from = mesh.positions[first.from], to = mesh.positions[first.to];
+  const glm::dvec3 from = glm::dvec3(mesh.positions[first.from]) + mesh.offset;
+  const glm::dvec3 to = glm::dvec3(mesh.positions[first.to]) + mesh.offset;
   border.insert(border.end(), std::abs(surplus), surplus > 0 ? OpenEdge{from, to} : OpenEdge{to, from});
 }
 
 auto keyOf(const OpenEdge& edge) {
   return std::tuple(edge.from.x, edge.from.y, edge.from.z, edge.to.x, edge.to.y, edge.to.z);
+}
+
+bool pairUp(std::vector<OpenEdge>& borders) {
+  std::vector<OpenEdge> returns;
+  returns.reserve(borders.size());
+  for (const OpenEdge& edge : borders) returns.push_back({edge.to, edge.from});
+  const auto before = [](const OpenEdge& a, const OpenEdge& b) { return keyOf(a) < keyOf(b); };
+  std::ranges::sort(borders, before);
+  std::ranges::sort(returns, before);
+  return std::ranges::equal(borders, returns, {}, keyOf, keyOf);
+}
+
+/// Gives the coordinates in each run no longer than `slack` the run's lowest value.
+void snap(std::vector<OpenEdge>& borders, int axis, double slack) {
+  std::vector<double*> coordinates;
+  for (OpenEdge& edge : borders) coordinates.insert(coordinates.end(), {&edge.from[axis], &edge.to[axis]});
+  std::ranges::sort(coordinates, {}, [](const double* coordinate) { return *coordinate; });
+  for (std::size_t i = 1; i < coordinates.size(); ++i) {
+    if (*coordinates[i] - *coordinates[i - 1] <= slack) *coordinates[i] = *coordinates[i - 1];
+  }
 }
 
 }  // namespace
@@ -79,14 +100,12 @@ SurfaceMeasures measureSurface(const Mesh& mesh) {
   return surface;
 }
 
-bool isClosed(std::vector<OpenEdge> borders) {
-  std::vector<OpenEdge> returns;
-  returns.reserve(borders.size());
-  for (const OpenEdge& edge : borders) returns.push_back({edge.to, edge.from});
-  const auto before = [](const OpenEdge& a, const OpenEdge& b) { return keyOf(a) < keyOf(b); };
-  std::ranges::sort(borders, before);
-  std::ranges::sort(returns, before);
-  return std::ranges::equal(borders, returns, {}, keyOf, keyOf);
+bool isClosed(std::vector<OpenEdge> borders, double slack) {
+  if (pairUp(borders)) return true;
+  if (slack == 0) return false;
+  for (int axis = 0; axis < 3; ++axis) snap(borders, axis, slack);
+  const auto vanished = [](const OpenEdge& edge) { return edge.from == edge.to; };
+  return std::ranges::none_of(borders, vanished) && pairUp(borders);
 }
 
 glm::dvec3 areaVector(const Mesh& mesh, std::size_t triangle) {

@@ -13,10 +13,10 @@ struct Occurrences {
   std::size_t first = 0;  // A triangle or a vertex, from 0.
 };
 
-/// An edge that a triangle runs along and no triangle of the same mesh runs back.
+/// An edge that a triangle runs along and no triangle of the same mesh runs back. In world space.
 struct OpenEdge {
-  glm::vec3 from;
-  glm::vec3 to;
+  glm::dvec3 from;
+  glm::dvec3 to;
 };
 
 struct SurfaceMeasures {
@@ -27,11 +27,12 @@ struct SurfaceMeasures {
   std::vector<OpenEdge> border;
 };
 
-/// `mesh` holds triangles, with finite values. Equal positions count as one; its offset is not applied.
+/// `mesh` holds triangles, with finite values. Equal positions count as one.
 SurfaceMeasures measureSurface(const Mesh& mesh);
 
 /// True if the borders of some meshes close each other: every edge is run as often one way as the other.
-bool isClosed(std::vector<OpenEdge> borders);
+/// Coordinates that differ by no more than `slack` may count as equal, unless that makes an edge vanish.
+bool isClosed(std::vector<OpenEdge> borders, double slack);
 
 /// A triangle's normal times twice its area.
 glm::dvec3 areaVector(const Mesh& mesh, std::size_t triangle);

@@ -21,22 +21,30 @@ unsigned sidesOf(const glm::dvec3& vector) {
   return sides;
 }
 
+unsigned opposite(unsigned sides) {
+  return (sides & 0b010101U) << 1 | (sides & 0b101010U) >> 1;
+}
+
 struct Patch {
   double agreement = 0;  // Summed over the corners: area times cosine.
   double area = 0;
   unsigned sidesOfAllFaces = ~0U;
+  unsigned sidesOfSomeFace = 0;
   unsigned sidesOfSomeNormal = 0;
 
   void add(const glm::dvec3& face, const glm::dvec3& normals) {
     agreement += glm::dot(face, normals);
     area += 3 * glm::length(face);
     if (face != glm::dvec3(0)) sidesOfAllFaces &= sidesOf(face);
+    sidesOfSomeFace |= sidesOf(face);
   }
 
   /// A height field whose faces and normals all look to the same side is right, however rough it is.
+  /// On cliffs, rounding can lay the normals level, and so join a solid's walls to its top. Along the two
+  /// axes that can be up, it is therefore enough that nothing looks down.
   bool isHeightField() const {
-    const unsigned opposed = (sidesOfSomeNormal & 0b010101U) << 1 | (sidesOfSomeNormal & 0b101010U) >> 1;
-    return (sidesOfAllFaces & sidesOfSomeNormal & ~opposed) != 0;
+    const unsigned up = sidesOf({0, 1, 1}) & sidesOfSomeFace & ~opposite(sidesOfSomeFace);
+    return (((sidesOfAllFaces & sidesOfSomeNormal) | up) & ~opposite(sidesOfSomeNormal)) != 0;
   }
 
   bool isReversed() const { return agreement < kReversedPatch * area && !isHeightField(); }

@@ -87,21 +87,66 @@ Mesh roughChunk(std::uint32_t cells, std::uint32_t step, float height, std::mt19
   return mesh;
 }
 
+Inspection inspectGlb(std::vector<Mesh> meshes) {
+  FileSet files("a.glb", "mesh", false);
+  Workers workers(1);
+  const auto writer =
+      findFormat("glb")->startWriter({files, workers, {.meshes = 2, .longestName = 16}, "test"});
+  for (Mesh& mesh : meshes) {
+    mesh.submeshes = {{nullptr, 0, mesh.indices.size()}};
+    writer->add(mesh, boundsOf(mesh.positions));
+  }
+  writer->finish();
+  files.commit();
+  return inspect("a.glb");
+}
+
+TEST_CASE_FIXTURE(Scratch, "small triangles far from the origin keep their area") {
+  Mesh cube = cubeFaces(0, 6);
+  for (glm::vec3& position : cube.positions) position *= 0.1F;
+  cube.offset = {6378137, 0, 0};
+  const Inspection placed = inspectGlb({cube});
+  CHECK(placed.problems.empty());
+  CHECK(placed.watertight);
+  CHECK(placed.bounds.low.x == 6378137);
+
+  const std::string ply =
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty double x\nproperty double y\nproperty double z\n"
+      "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+      "500000 -5000000 0\n500000.1 -5000000 0\n500000 -5000000.1 0\n3 0 1 2\n";
+  const std::string obj = "v 500000 -5000000 0\nv 500000.1 -5000000 0\nv 500000 -5000000.1 0\nf 1 2 3\n";
+  for (const Inspection& report : {inspectText(obj), inspect(save("a.ply", ply))}) {
+    CHECK(report.problems.empty());
+    CHECK(report.bounds.high == glm::vec3(500000.1F, -5000000, 0));
+  }
+  CHECK(inspectText(obj + "f 2 2 3\n").problems.at(0) ==
+        "1 triangle is degenerate: triangle 1 at (500000.1, -5000000, 0)");
+}
+
+TEST_CASE_FIXTURE(Scratch, "nodes meet within the rounding of their own positions, and no farther") {
+  const auto isWatertight = [](double distance, double gap) {
+    Mesh lid = cubeFaces(0, 1), box = cubeFaces(1, 6);
+    for (glm::vec3& position : lid.positions) position -= 0.3F;
+    box.offset = glm::dvec3(distance);
+    lid.offset = box.offset + 0.3 - gap;
+    return inspectGlb({lid, box}).watertight;
+  };
+  for (const double distance : {0.0, 6378137.0}) {
+    CHECK(isWatertight(distance, 0));
+    CHECK_FALSE(isWatertight(distance, 1e-5));
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a mesh without area is not watertight") {
+  CHECK_FALSE(inspectText("v 0 0 0\nv 1 0 0\nf 1 1 2\n").watertight);
+  CHECK_FALSE(inspectText("v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\nf 3 2 1\n").watertight);
+}
+
 TEST_CASE_FIXTURE(Scratch, "colliders decide watertightness only when they are alone") {
   const auto isWatertight = [](const std::vector<std::pair<std::string, int>>& namesAndFaces) {
-    FileSet files("a.glb", "mesh", false);
-    Workers workers(1);
-    const auto writer =
-        findFormat("glb")->startWriter({files, workers, {.meshes = 2, .longestName = 16}, "test"});
-    for (const auto& [name, faces] : namesAndFaces) {
-      Mesh mesh = cubeFaces(0, faces);
-      mesh.name = name;
-      mesh.submeshes = {{nullptr, 0, mesh.indices.size()}};
-      writer->add(mesh, boundsOf(mesh.positions));
-    }
-    writer->finish();
-    files.commit();
-    return inspect("a.glb").watertight;
+    std::vector<Mesh> meshes;
+    for (const auto& [name, faces] : namesAndFaces) meshes.emplace_back(cubeFaces(0, faces)).name = name;
+    return inspectGlb(meshes).watertight;
   };
   CHECK(isWatertight({{"a", 6}, {"a-colonly", 5}}));
   CHECK_FALSE(isWatertight({{"a", 5}, {"a-colonly", 6}}));

@@ -203,7 +203,8 @@ TEST_CASE_FIXTURE(Scratch, "glTF nodes place a mesh, and a mirror keeps its faci
   gltf.json["scenes"].push_back({{"nodes", {2}}});
   gltf.json["scene"] = 1;
   const Mesh mesh = onlyMesh(gltf.read());
-  CHECK(mesh.positions[2] == glm::vec3(7, 7, 7));
+  CHECK(mesh.positions[2] == glm::vec3(2, 1, 0));
+  CHECK(mesh.offset == glm::dvec3(5, 6, 7));
   CHECK(mesh.normals[0] == glm::vec3(0, 0, -1));
   CHECK(areaVector(mesh, 0).z < 0);
   gltf.json.erase("scenes");

@@ -66,7 +66,14 @@ struct VertexRange {
   std::vector<bool> lost{};  // Which have no finite position; empty if all do.
 };
 
-void transform(Mesh& vertices, const glm::dmat4& toWorld) {
+/// The translation stays out of the positions, whose detail it would round away. One beyond a float's range
+/// stays in, and makes them faulty.
+glm::dvec3 offsetOf(const glm::dmat4& toWorld) {
+  return isFinite(glm::vec3(toWorld[3])) ? glm::dvec3(toWorld[3]) : glm::dvec3(0);
+}
+
+void transform(Mesh& vertices, glm::dmat4 toWorld) {
+  toWorld[3] -= glm::dvec4(offsetOf(toWorld), 0);
   if (toWorld == glm::dmat4(1)) return;
   for (glm::vec3& position : vertices.positions) position = toWorld * glm::dvec4(position, 1);
   // The inverse transpose but for a positive factor, which exists even for a scale of zero.
@@ -100,7 +107,7 @@ class MeshReader {
         name_(name),
         toWorld_(toWorld),
         accessors_(context.file),
-        meshes_(name, collider) {}
+        meshes_(name, offsetOf(toWorld), collider) {}
 
   void read(const tinygltf::Mesh& mesh) {
     for (const tinygltf::Primitive& primitive : mesh.primitives) {

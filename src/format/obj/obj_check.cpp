@@ -96,9 +96,10 @@ class Checker {
     std::optional<std::size_t> count = readNumbers(values);
     if (count && (*count < 3 || *count == 5 || *count > 7)) count = wrongCount();
     pass("v", count ? values : kInfinite);
-    ++positions_;
+    outline.positions.push_back(count ? glm::dvec3(numbers_[0], numbers_[1], numbers_[2])
+                                      : glm::dvec3(std::numeric_limits<double>::infinity()));
     if (count < 6) return;
-    outline.colors.resize(positions_, glm::vec3(1));
+    outline.colors.resize(outline.positions.size(), glm::vec3(1));
     outline.colors.back() = {numbers_[3], numbers_[4], numbers_[5]};
   }
 
@@ -113,8 +114,8 @@ class Checker {
     std::size_t count = 0;
     bool sound = true;
     for (std::string_view word; !(word = takeWord(values)).empty(); ++count) {
-      const std::optional<float> number = numberOf(word);
-      if (!number || !std::isfinite(*number)) {
+      const std::optional<double> number = numberOf<double>(word);
+      if (!number || !std::isfinite(static_cast<float>(*number))) {
         note(number ? kNotFinite : kNotNumber);
         sound = false;
       } else if (count < numbers_.size()) {
@@ -185,8 +186,7 @@ class Checker {
   std::string_view statement_;
   std::string continued_;
   std::string material_;
-  std::array<float, 6> numbers_{};
-  std::size_t positions_ = 0;
+  std::array<double, 6> numbers_{};
   bool hasObjects_ = false;
 };
 

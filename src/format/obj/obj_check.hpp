@@ -34,7 +34,8 @@ struct ObjOutline {
   std::vector<std::string> libraries;  // The rest of each `mtllib` line.
   std::vector<ObjObject> objects;
   std::vector<ObjElement> elements;
-  std::vector<glm::vec3> colors;  // As written, up to the last vertex that has one.
+  std::vector<glm::dvec3> positions;  // With all their digits.
+  std::vector<glm::vec3> colors;      // As written, up to the last vertex that has one.
 };
 
 /// tinyobjloader reads `nan` as 0 and `1,5` as 1, and skips any text. This notes such faults, and gives

@@ -6,6 +6,7 @@
 #include <deque>
 #include <glm/common.hpp>
 #include <sstream>
+#include <utility>
 
 #include "format/obj/mtl_reader.hpp"
 #include "format/obj/obj_check.hpp"
@@ -27,6 +28,7 @@ constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
 
 /// The whole file, because a face may use any vertex in it.
 struct ObjData {
+  glm::dvec3 offset{0};
   std::vector<glm::vec3> positions;
   std::vector<glm::vec3> normals;
   std::vector<glm::vec2> uvs;
@@ -68,12 +70,14 @@ tinyobj::callback_t callbacks() {
   return callback;
 }
 
-ObjData parse(const std::filesystem::path& path, Faults& faults) {
+ObjData parse(const std::filesystem::path& path, bool keepDigits, Faults& faults) {
   ObjData obj;
   obj.outline = checkObj(path, faults, [&](const std::string& lines) {
     std::istringstream stream(lines);
     tinyobj::LoadObjWithCallback(stream, callbacks(), &obj);
   });
+  const std::vector<glm::dvec3> exact = std::exchange(obj.outline.positions, {});
+  if (keepDigits) obj.offset = roundFromNearby(exact, obj.positions);
   makeLinear(obj.outline.colors);
   return obj;
 }
@@ -136,7 +140,7 @@ class Assembler {
       : obj_(obj), materials_(std::move(materials)), faults_(faults), nextCorner_(obj.corners.begin()) {}
 
   ObjectMeshes assemble(const ObjObject& object) {
-    ObjectMeshes meshes(object.name);
+    ObjectMeshes meshes(object.name, obj_.offset);
     for (const ObjRun& run : object.runs) {
       Mesh& mesh = meshes.of(run.topology);
       VertexMaker& maker = makers_.try_emplace(run.topology, obj_).first->second;
@@ -201,7 +205,7 @@ void makeEveryVertexAPoint(ObjData& obj) {
 }  // namespace
 
 void readObj(const std::filesystem::path& path, const ReadSink& sink, Faults& faults) {
-  ObjData obj = parse(path, faults);
+  ObjData obj = parse(path, sink.keepDigits, faults);
   sink.storedVertices(obj.positions.size());
   if (obj.outline.elements.empty() && faults.lines().empty()) {
     if (obj.positions.empty()) throw Unreadable("the file holds no vertices");

@@ -18,7 +18,8 @@ using Place = std::optional<std::size_t>;  // Of a property in its element.
 /// Faces may come before their vertices, so nothing is checked until all is read.
 struct PlyData {
   Mesh vertices;
-  std::vector<std::uint32_t> corners;  // Of all faces, one after another.
+  std::vector<glm::dvec3> exactPositions;  // Only if the file declares them as doubles.
+  std::vector<std::uint32_t> corners;      // Of all faces, one after another.
   std::vector<std::uint32_t> cornerCounts;
   std::vector<std::uint32_t> edgeEnds;
 };
@@ -55,7 +56,7 @@ void forEachItem(PlyFile& file, const PlyElement& element, Place wantedList, con
 struct Triple {
   Place x, y, z;
   bool whole() const { return x && y && z; }
-  glm::vec3 of(const std::vector<double>& values) const { return {values[*x], values[*y], values[*z]}; }
+  glm::dvec3 of(const std::vector<double>& values) const { return {values[*x], values[*y], values[*z]}; }
 };
 
 /// What stands for full brightness. Floats that run to 255 are left to `makeLinear`.
@@ -64,7 +65,8 @@ float brightestOf(PlyType type) {
   return type == PlyType::Uint16 ? 65535 : 255;
 }
 
-void readVertices(PlyFile& file, const PlyElement& element, Mesh& mesh) {
+void readVertices(PlyFile& file, const PlyElement& element, PlyData& data) {
+  Mesh& mesh = data.vertices;
   const auto place = [&](Names names) { return placeOf(element, names); };
   const Triple position{place({"x"}), place({"y"}), place({"z"})};
   const Triple normal{place({"nx", "normal_x"}), place({"ny", "normal_y"}), place({"nz", "normal_z"})};
@@ -75,12 +77,14 @@ void readVertices(PlyFile& file, const PlyElement& element, Mesh& mesh) {
   if (!position.whole()) throw Unreadable("the vertices lack x, y or z");
   if (!mesh.positions.empty()) throw Unreadable("the header declares vertices twice");
   const float brightest = color.whole() ? brightestOf(element.properties[*color.x].type) : 1;
+  const bool doubles = element.properties[*position.x].type == PlyType::Float64;
   forEachItem(file, element, {}, [&](const std::vector<double>& values, const auto& /*list*/) {
     if (mesh.positions.size() == kNoVertex) throw Unreadable("the file has too many vertices for one mesh");
-    mesh.positions.push_back(position.of(values));
-    if (normal.whole()) mesh.normals.push_back(normal.of(values));
+    mesh.positions.emplace_back(position.of(values));
+    if (doubles) data.exactPositions.push_back(position.of(values));
+    if (normal.whole()) mesh.normals.emplace_back(normal.of(values));
     if (u && v) mesh.uvs.emplace_back(values[*u], 1 - values[*v]);
-    if (color.whole()) mesh.colors.push_back(color.of(values) / brightest);
+    if (color.whole()) mesh.colors.push_back(glm::vec3(color.of(values)) / brightest);
   });
 }
 
@@ -135,7 +139,7 @@ bool readElements(std::string_view bytes, PlyData& data, Faults& faults) {
     for (const PlyElement& element : file.elements()) {
       if (element.count == 0) continue;
       if (element.name == "vertex") {
-        readVertices(file, element, data.vertices);
+        readVertices(file, element, data);
       } else if (isFaces(element)) {
         readFaces(file, element, data);
       } else if (element.name == "edge") {
@@ -224,6 +228,8 @@ void readPly(const std::filesystem::path& path, const ReadSink& sink, Faults& fa
   PlyData data;
   const bool isCloud = readElements(readFile(path), data, faults);
   sink.storedVertices(data.vertices.positions.size());
+  if (sink.keepDigits && !data.exactPositions.empty())
+    data.vertices.offset = roundFromNearby(data.exactPositions, data.vertices.positions);
   Assembler assembler(std::move(data.vertices), sink, faults);
   assembler.giveFaces(data.corners, data.cornerCounts);
   assembler.giveEdges(data.edgeEnds);
