@@ -121,7 +121,7 @@ OutputFile& FileSet::add(const std::string& name, std::string role) {
 }
 
 OutputFile& FileSet::open(const fs::path& path, std::string role) {
-  if (options_.vet) options_.vet(path);
+  if (options_.vet) options_.vet(path, role);
   if (options_.discard) {
     OutputFile nowhere(path.string(), Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC)),
                        OutputFile::Kind::Staged, false);

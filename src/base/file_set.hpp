@@ -47,7 +47,7 @@ class FileSet {
     /// closed, so that any number can wait for their commit.
     FileSet* keeper = nullptr;
     /// Hears of each file before it is started, and may refuse it by throwing. Optional.
-    std::function<void(const std::filesystem::path&)> vet{};
+    std::function<void(const std::filesystem::path&, std::string_view role)> vet{};
   };
 
   FileSet(const std::filesystem::path& path, std::string role, const Options& options);

@@ -21,13 +21,18 @@ constexpr const char* kGroups = "/sys/fs/cgroup";
 
 /// The folders whose limits bind this process: those of its own control group and all above it, under
 /// cgroup v2 and under v1's `controller`. A container sees only the topmost.
-std::vector<std::filesystem::path> bindingGroups(const std::filesystem::path& membership, const std::filesystem::path& groups, const std::string& controller) {
+std::vector<std::filesystem::path> bindingGroups(const std::filesystem::path& membership,
+                                                 const std::filesystem::path& groups,
+                                                 const std::string& controller) {
   std::vector<std::filesystem::path> folders;
   std::ifstream lines(membership);
-  for (std::string id, controllers, own; std::getline(lines, id, ':') && std::getline(lines, controllers, ':') && std::getline(lines, own);) {
-    if (!controllers.empty() && ("," + controllers + ",").find("," + controller + ",") == std::string::npos) continue;
+  for (std::string id, controllers, own;
+       std::getline(lines, id, ':') && std::getline(lines, controllers, ':') && std::getline(lines, own);) {
+    if (!controllers.empty() && ("," + controllers + ",").find("," + controller + ",") == std::string::npos)
+      continue;
     folders.push_back(controllers.empty() ? groups : groups / controller);
-    for (const auto& part : std::filesystem::path(own).relative_path()) folders.push_back(folders.back() / part);
+    for (const auto& part : std::filesystem::path(own).relative_path())
+      folders.push_back(folders.back() / part);
   }
   return folders;
 }
@@ -40,7 +45,8 @@ std::optional<int> coreQuota(const std::filesystem::path& membership, const std:
     std::int64_t quota = 0;
     std::int64_t period = 0;
     const bool found = std::ifstream(folder / "cpu.max") >> quota >> period ||
-                       (std::ifstream(folder / "cpu.cfs_quota_us") >> quota && std::ifstream(folder / "cpu.cfs_period_us") >> period);
+                       (std::ifstream(folder / "cpu.cfs_quota_us") >> quota &&
+                        std::ifstream(folder / "cpu.cfs_period_us") >> period);
     if (!found || quota <= 0 || period <= 0) continue;
     const auto cores = static_cast<int>((quota + period - 1) / period);
     least = std::min(cores, least.value_or(cores));
@@ -50,7 +56,9 @@ std::optional<int> coreQuota(const std::filesystem::path& membership, const std:
 
 int usableCores() {
   cpu_set_t allowed;
-  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                        ? CPU_COUNT(&allowed)
+                        : std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
   return std::min(cores, coreQuota(kMembership, kGroups).value_or(cores));
 }
 

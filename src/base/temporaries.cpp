@@ -122,7 +122,8 @@ Descriptor createLocked(const std::filesystem::path& path) {
   }
 }
 
-FolderLock::FolderLock(const std::filesystem::path& folder, std::string_view name, const std::function<void()>& beforeWaiting) {
+FolderLock::FolderLock(const std::filesystem::path& folder, std::string_view name,
+                       const std::function<void()>& beforeWaiting) {
   const std::filesystem::path path = folder / temporaryName(hashOf(name), 0);
   bool told = false;
   while (true) {
@@ -147,7 +148,8 @@ void removeAbandonedTemporaries(const std::filesystem::path& folder) {
     if (!name.starts_with(kPrefix) || !name.ends_with(kSuffix)) continue;
     const std::string token = name.substr(kPrefix.size(), name.rfind('-') - kPrefix.size());
     const Descriptor first(::open((folder / temporaryName(token, 0)).c_str(), O_RDWR | O_CLOEXEC));
-    if (first ? isAbandoned(first) : errno == ENOENT && name != temporaryName(token, 0)) ::unlink(entry.path().c_str());
+    if (first ? isAbandoned(first) : errno == ENOENT && name != temporaryName(token, 0))
+      ::unlink(entry.path().c_str());
   }
 }
 

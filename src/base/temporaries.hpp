@@ -49,7 +49,8 @@ Descriptor createLocked(const std::filesystem::path& path);
 class FolderLock {
  public:
   /// Calls `beforeWaiting` if another process has the lock.
-  FolderLock(const std::filesystem::path& folder, std::string_view name, const std::function<void()>& beforeWaiting);
+  FolderLock(const std::filesystem::path& folder, std::string_view name,
+             const std::function<void()>& beforeWaiting);
 
  private:
   Descriptor descriptor_;

@@ -76,13 +76,6 @@ void verifyManifest(const fs::path& manifest, Workers& workers, Verification& re
   seams.finish();
 }
 
-/// NAME.manifest.I-of-N.json.
-bool isShardManifest(const fs::path& path) {
-  const fs::path stem = path.stem();
-  return path.extension() == ".json" && stem.stem().extension() == ".manifest" &&
-         stem.extension().native().find("-of-") != std::string::npos;
-}
-
 [[noreturn]] void refuseFolder(const fs::path& folder) {
   std::error_code error;
   const fs::directory_iterator entries(folder, error);
@@ -90,7 +83,7 @@ bool isShardManifest(const fs::path& path) {
     throw InputError("{}: cannot read as a folder: {}; name one that -o DIR/ wrote", folder.string(),
                      error.message());
   }
-  if (std::any_of(begin(entries), end(entries), isShardManifest))
+  if (!shardsIn(folder).empty())
     throw InputError("{}: holds only the manifests of shards; run meshkiln merge on it first",
                      folder.string());
   throw InputError("{}: holds no NAME.manifest.json; name a folder that -o DIR/ wrote", folder.string());

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include "base/text.hpp"
 #include "height/noise.hpp"
 
@@ -10,7 +9,7 @@ namespace meshkiln {
 
 std::optional<int> wholeNumber(std::string_view text, int least, int most) {
   const std::optional<int> number = parseWhole<int>(text);
- return number && *number >= least && *number <= most ? number : std::nullopt;
+  return number && *number >= least && *number <= most ? number : std::nullopt;
 }
 
 int threadsOf(const std::string& text) {

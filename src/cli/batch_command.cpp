@@ -16,7 +16,8 @@ std::optional<SeedRange> seedsOf(const BatchArguments& batch) {
   const std::size_t dots = text.find("..");
   const auto first = parseWhole<std::uint64_t>(text.substr(0, dots));
   const auto last = dots == std::string::npos ? first : parseWhole<std::uint64_t>(text.substr(dots + 2));
-  if (!first || !last || *last < *first) throw InputError("--seeds {}: write FIRST..LAST, rising, as in 1..20", text);
+  if (!first || !last || *last < *first)
+    throw InputError("--seeds {}: write FIRST..LAST, rising, as in 1..20", text);
   if (*last - *first >= kMostJobs / batch.presets.size()) {
     throw InputError("--seeds {}: makes over {} jobs; split the sweep", text, withCommas(kMostJobs));
   }
@@ -41,7 +42,9 @@ class BatchLog {
       return;
     }
     if (build_.json) printData((built_ == 0 ? "[\n" : ",\n") + outcome.report);
-    if (build_.dryRun && !build_.json) printData(printable(fmt::format("{}: {}", outcome.rule.target.string(), describe(outcome.summary))) + "\n");
+    if (build_.dryRun && !build_.json)
+      printData(printable(fmt::format("{}: {}", outcome.rule.target.string(), describe(outcome.summary))) +
+                "\n");
     if (depfile_) depfile_->add(outcome.rule);
     ++built_;
     total_.tally += outcome.summary.tally;
@@ -53,9 +56,12 @@ class BatchLog {
     if (build_.json) printData(built_ == 0 ? "[]\n" : "]\n");
     if (depfile_ && failures_.empty()) depfile_->commit();
     if (!build_.quiet && !build_.dryRun) {
-      printNote(fmt::format("{}: {} built, {} in {:.2f} s", build_.output, counted(built_, "job"), describe(total_), took.count()));
+      printNote(fmt::format("{}: {} built, {} in {:.2f} s", build_.output, counted(built_, "job"),
+                            describe(total_), took.count()));
     }
-    if (!failures_.empty()) printError(fmt::format("{} of {} failed:", withCommas(failures_.size()), counted(built_ + failures_.size(), "job")));
+    if (!failures_.empty())
+      printError(fmt::format("{} of {} failed:", withCommas(failures_.size()),
+                             counted(built_ + failures_.size(), "job")));
     for (const std::string& failure : failures_) printNote("  " + failure);
     return status_;
   }
@@ -76,10 +82,12 @@ class BatchLog {
 int batchCommand(const BatchArguments& batch, const BuildArguments& build) {
   const auto start = std::chrono::steady_clock::now();
   if (build.output == "-") throw InputError("-o -: a batch writes many files; name a folder");
-  if (std::ranges::count(batch.presets, "") > 0) throw InputError("PRESET: the value is empty; see meshkiln batch --help");
+  if (std::ranges::count(batch.presets, "") > 0)
+    throw InputError("PRESET: the value is empty; see meshkiln batch --help");
   const BatchRequest request{batch.presets, overridesOf(build), build.output, batch.split, seedsOf(batch)};
   const auto isSeed = [](const Override& given) { return plainSpelling(given.path) == "seed"; };
-  if (request.seeds && std::ranges::any_of(request.overrides, isSeed)) throw InputError("--seeds: cannot go with --seed; drop one");
+  if (request.seeds && std::ranges::any_of(request.overrides, isSeed))
+    throw InputError("--seeds: cannot go with --seed; drop one");
   RunOptions options = runOptionsOf(build, warningPrinter(build.quiet));
   Workers workers(threadsOf(build.threads));
   ProgressBar bar(build.quiet);

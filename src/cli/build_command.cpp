@@ -36,7 +36,7 @@ MapRequest mapOf(ShapeType type, const std::string& argument) {
 
 Request requestOf(ShapeType type, const BuildArguments& arguments) {
   Request request{type, arguments.preset, overridesOf(arguments), destinationOf(arguments.output)};
-for (const std::string& map : arguments.maps) request.maps.push_back(mapOf(type, map));
+  for (const std::string& map : arguments.maps) request.maps.push_back(mapOf(type, map));
   request.reported = arguments.json;
   return request;
 }
@@ -48,13 +48,15 @@ void checkOutputs(const BuildArguments& arguments, const Destination& destinatio
   if (arguments.output.empty() && arguments.maps.empty()) {
     throw InputError("no output is named; give -o FILE.glb (or another format), -o DIR/ or -o -");
   }
-  if (arguments.json && !arguments.dryRun && (isStandardOutput(arguments.output) || isStandardOutput(arguments.preview))) {
+  if (arguments.json && !arguments.dryRun &&
+      (isStandardOutput(arguments.output) || isStandardOutput(arguments.preview))) {
     throw InputError("--json: standard output is already in use; drop --json, or name a file");
   }
   if (!arguments.maps.empty() && isStandardOutput(arguments.output)) {
     throw InputError("--map: nothing is written beside standard output; give -o a file, or drop -o");
   }
-  if (arguments.dryRun && arguments.output.empty()) throw InputError("--dry-run: plans the meshes of -o; name an output");
+  if (arguments.dryRun && arguments.output.empty())
+    throw InputError("--dry-run: plans the meshes of -o; name an output");
   if (!arguments.depfile.empty() && destination.kind == Destination::Kind::Stream) {
     throw InputError("--depfile: a stream is no target for a build system; give -o a file or folder");
   }
@@ -70,12 +72,18 @@ std::optional<Shard> shardOf(const BuildArguments& arguments) {
   const std::string& text = arguments.shard;
   if (text.empty()) return std::nullopt;
   const std::size_t slash = text.find('/');
-  const auto count = slash == std::string::npos ? std::nullopt : wholeNumber(text.substr(slash + 1), 1, kMostShards);
+  const auto count =
+      slash == std::string::npos ? std::nullopt : wholeNumber(text.substr(slash + 1), 1, kMostShards);
   const auto index = count ? wholeNumber(text.substr(0, slash), 1, *count) : std::nullopt;
-  if (!index) throw InputError("--shard {}: write I/N, with I from 1 to N and N up to {}", text, withCommas(kMostShards));
-  if (!arguments.output.ends_with('/')) throw InputError("--shard: shares out a folder's chunks; give -o DIR/");
+  if (!index)
+    throw InputError("--shard {}: write I/N, with I from 1 to N and N up to {}", text,
+                     withCommas(kMostShards));
+  if (!arguments.output.ends_with('/'))
+    throw InputError("--shard: shares out a folder's chunks; give -o DIR/");
   if (!arguments.maps.empty() || !arguments.preview.empty()) {
-    throw InputError("--shard: cannot go with --map or --preview, which need every chunk; make those in a run of their own");
+    throw InputError(
+        "--shard: cannot go with --map or --preview, which need every chunk; make those in a run of their "
+        "own");
   }
   return Shard{static_cast<std::uint32_t>(*index), static_cast<std::uint32_t>(*count)};
 }
@@ -100,8 +108,8 @@ int buildCommand(ShapeType type, const BuildArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const Warn warn = warningPrinter(arguments.quiet);
   RunOptions options = runOptionsOf(arguments, warn);
- options.shard = shardOf(arguments);
-Workers workers(threadsOf(arguments.threads));
+  options.shard = shardOf(arguments);
+  Workers workers(threadsOf(arguments.threads));
   const Request request = requestOf(type, arguments);
   checkOutputs(arguments, request.destination);
   const Preset preset = loadPreset(request, workers, warn);
@@ -111,14 +119,17 @@ Workers workers(threadsOf(arguments.threads));
   }
   ProgressBar bar(arguments.quiet);
   options.progress = [&](std::uint64_t done, std::uint64_t steps) { bar.show(done, steps); };
-  
+
   if (!arguments.preview.empty()) options.preview = {arguments.preview, {.wireframe = arguments.wireframe}};
   std::optional<Depfile> depfile;
-  if (!arguments.depfile.empty() && !arguments.dryRun) depfile.emplace(arguments.depfile).add(ruleFor(preset, options));
+  if (!arguments.depfile.empty() && !arguments.dryRun)
+    depfile.emplace(arguments.depfile).add(ruleFor(preset, options));
   const Summary summary = run(preset, options, workers);
   if (depfile) depfile->commit();
-  if (arguments.dryRun && !arguments.json) printData(printable(fmt::format("{}: {}", arguments.output, describe(summary))) + "\n");
-  if (!arguments.dryRun && !arguments.quiet) printNote(summaryLine(preset, summary, std::chrono::steady_clock::now() - start));
+  if (arguments.dryRun && !arguments.json)
+    printData(printable(fmt::format("{}: {}", arguments.output, describe(summary))) + "\n");
+  if (!arguments.dryRun && !arguments.quiet)
+    printNote(summaryLine(preset, summary, std::chrono::steady_clock::now() - start));
   return kStatusDone;
 }
 

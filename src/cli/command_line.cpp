@@ -19,7 +19,7 @@ namespace {
 struct Parsed {
   BuildArguments build;
   BatchArguments batch;
- PreviewArguments preview;
+  PreviewArguments preview;
   std::vector<std::string> files;
   std::string name;
   int status = kStatusDone;
@@ -60,7 +60,8 @@ CommandSpec specOf(const CLI::App& command) {
   CommandSpec spec{command.get_name(), command.get_description(), command.get_footer(), {}, {}};
   for (const CLI::Option* option : command.get_options()) {
     if (option->get_group().empty()) continue;
-    OptionSpec described{{}, option->get_expected_min() == 0 ? "" : option->get_type_name(), option->get_description()};
+    OptionSpec described{
+        {}, option->get_expected_min() == 0 ? "" : option->get_type_name(), option->get_description()};
     std::replace(described.help.begin(), described.help.end(), '\n', ' ');
     for (const std::string& name : option->get_snames()) described.names.push_back("-" + name);
     for (const std::string& name : option->get_lnames()) described.names.push_back("--" + name);
@@ -84,7 +85,10 @@ void addManualCommands(CLI::App& app, Parsed& parsed) {
   addText(completions, "SHELL", parsed.name, "", "bash, zsh or fish.")->required();
   completions.callback([&] { printData(completionsFor(parsed.name, specsOfCommands(app))); });
   // For the build, which installs the page.
-  addCommand(app, "man").group("")->callback([&] { printData(manPage(specOf(app), specsOfCommands(app), generatorName().substr(generatorName().find(' ') + 1))); });
+  addCommand(app, "man").group("")->callback([&] {
+    printData(
+        manPage(specOf(app), specsOfCommands(app), generatorName().substr(generatorName().find(' ') + 1)));
+  });
 }
 
 void addInspectCommand(CLI::App& app, Parsed& parsed) {
@@ -104,7 +108,7 @@ void addPreviewCommand(CLI::App& app, Parsed& parsed) {
   addText(command, "--up", preview.up, "y|z",
           "The file's up axis. By default what the manifest says, z for STL, else y.");
   addThreadsOption(command, preview.threads);
- addQuietFlag(command, preview.quiet);
+  addQuietFlag(command, preview.quiet);
   command.callback([&parsed] { parsed.status = previewCommand(parsed.preview); });
 }
 
@@ -133,11 +137,11 @@ void describeProgram(CLI::App& app, Parsed& parsed) {
   for (const ShapeType type : {ShapeType::Plane, ShapeType::Cube, ShapeType::Terrain})
     addShapeCommand(app, type, parsed);
   addBatchCommand(app, parsed);
- addInspectCommand(app, parsed);
+  addInspectCommand(app, parsed);
   addPreviewCommand(app, parsed);
   addFolderCommands(app, parsed);
- addPresetsCommand(app, parsed);
- addManualCommands(app, parsed);
+  addPresetsCommand(app, parsed);
+  addManualCommands(app, parsed);
 }
 
 /// CLI11 lists what it did not expect backwards, and suggests nothing.

@@ -19,10 +19,10 @@ struct BuildArguments {
   std::string preview;
   std::string threads;
   std::string simd;
- std::string shard;
- std::string depfile;
- bool dryRun = false;
- bool force = false;
+  std::string shard;
+  std::string depfile;
+  bool dryRun = false;
+  bool force = false;
   bool wireframe = false;
   bool json = false;
   bool printPreset = false;

@@ -8,7 +8,9 @@ namespace meshkiln {
 
 int mergeCommand(const std::string& folder, bool quiet) {
   const Summary summary = mergeShards(folder, warningPrinter(quiet));
-  if (!quiet) printNote(fmt::format("{}: {}", folder, summary.tally.meshes == 0 ? "merged already" : describe(summary)));
+  if (!quiet)
+    printNote(
+        fmt::format("{}: {}", folder, summary.tally.meshes == 0 ? "merged already" : describe(summary)));
   return kStatusDone;
 }
 
@@ -17,8 +19,9 @@ int verifyCommand(const std::string& folder, const std::string& threads, bool qu
   const Verification result = verifyFolder(folder, workers);
   for (const std::string& fault : result.faults) printError(fault);
   if (!quiet) {
-    printNote(fmt::format("{}: {}, {}, {}: {}", folder, counted(result.manifests, "manifest"), counted(result.files, "file"),
-                          counted(result.seams, "seam"), result.faults.empty() ? "no faults" : counted(result.faults.size(), "fault")));
+    printNote(fmt::format("{}: {}, {}, {}: {}", folder, counted(result.manifests, "manifest"),
+                          counted(result.files, "file"), counted(result.seams, "seam"),
+                          result.faults.empty() ? "no faults" : counted(result.faults.size(), "fault")));
   }
   return result.faults.empty() ? kStatusDone : kStatusFailed;
 }

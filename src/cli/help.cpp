@@ -7,7 +7,8 @@ namespace meshkiln {
 CommandHelp helpFor(std::string_view command) {
   static const std::map<std::string_view, CommandHelp> table{
       {"",
-       {"meshkiln builds planes, cubes and terrain from JSON presets, and writes glTF, OBJ, STL or PLY.", R"(Examples:
+       {"meshkiln builds planes, cubes and terrain from JSON presets, and writes glTF, OBJ, STL or PLY.",
+        R"(Examples:
   meshkiln terrain island -o island.glb
   meshkiln cube --size 2 -o cube.obj
   meshkiln terrain --help

@@ -63,10 +63,13 @@ void addRunOptions(CLI::App& command, ShapeType type, BuildArguments& build) {
   command.add_flag("--force", build.force, "Rebuild a folder's files even if they are up to date.");
   addText(command, "--depfile", build.depfile, "PATH", "Also write the list of inputs, for Make or Ninja.");
   addThreadsOption(command, build.threads);
-  addText(command, "--simd", build.simd, fmt::format("{}", fmt::join(kInstructionSetNames, "|")), "The highest instruction set to use.");
+  addText(command, "--simd", build.simd, fmt::format("{}", fmt::join(kInstructionSetNames, "|")),
+          "The highest instruction set to use.");
   addQuietFlag(command, build.quiet);
   addKeyFlags(command, type, presetKeys(), "", true, build.flags);
-  addRepeatable(command, "--set", build.assignments, "KEY=VALUE", "Set any key, after all other flags. VALUE is JSON, or else text. Repeatable.")->group("Preset keys");
+  addRepeatable(command, "--set", build.assignments, "KEY=VALUE",
+                "Set any key, after all other flags. VALUE is JSON, or else text. Repeatable.")
+      ->group("Preset keys");
 }
 
 }  // namespace
@@ -86,23 +89,34 @@ void addThreadsOption(CLI::App& command, std::string& threads) {
 }
 
 void addShapeOptions(CLI::App& command, ShapeType type, BuildArguments& build) {
-  addText(command, "PRESET", build.preset, "", "A JSON file, - for standard input, or a built-in's name (see meshkiln presets).");
-  addText(command, "-o,--output", build.output, "OUT", "FILE.EXT for one file; DIR/ for a file a chunk and a manifest; - for standard output, with --format.");
-  CLI::Option* const map = addRepeatable(command, "--map", build.maps, "KIND=PATH",
-      "Also write an image with a pixel for each sample: height (.png, .r16, .r32), normal, color or splat (.png). Repeatable; -o is then optional.");
+  addText(command, "PRESET", build.preset, "",
+          "A JSON file, - for standard input, or a built-in's name (see meshkiln presets).");
+  addText(
+      command, "-o,--output", build.output, "OUT",
+      "FILE.EXT for one file; DIR/ for a file a chunk and a manifest; - for standard output, with --format.");
+  CLI::Option* const map =
+      addRepeatable(command, "--map", build.maps, "KIND=PATH",
+                    "Also write an image with a pixel for each sample: height (.png, .r16, .r32), normal, "
+                    "color or splat (.png). Repeatable; -o is then optional.");
   if (type != ShapeType::Terrain) map->group("");
   addText(command, "--preview", build.preview, "PNG", "Also draw the result.");
   command.add_flag("--wireframe", build.wireframe, "Show the triangles in the preview.");
-  addText(command, "--shard", build.shard, "I/N", "Build share I of N, from 1, of a folder's chunks; then run merge.");
+  addText(command, "--shard", build.shard, "I/N",
+          "Build share I of N, from 1, of a folder's chunks; then run merge.");
   command.add_flag("--print-preset", build.printPreset, "Print the resolved preset instead of building.");
   addRunOptions(command, type, build);
 }
 
 void addBatchOptions(CLI::App& command, BatchArguments& batch, BuildArguments& build) {
-  command.add_option("PRESET", batch.presets, "JSON files or built-ins' names. Each needs its type.")->type_name("")->required()->take_all();
-  addText(command, "-o,--output", build.output, "DIR", "The folder; each job writes NAME.EXT there.")->required();
+  command.add_option("PRESET", batch.presets, "JSON files or built-ins' names. Each needs its type.")
+      ->type_name("")
+      ->required()
+      ->take_all();
+  addText(command, "-o,--output", build.output, "DIR", "The folder; each job writes NAME.EXT there.")
+      ->required();
   command.add_flag("--split", batch.split, "Write chunk files and a manifest for each job.");
-  addText(command, "--seeds", batch.seeds, "A..B", "Build each preset with each of these seeds, as NAME_sSEED.");
+  addText(command, "--seeds", batch.seeds, "A..B",
+          "Build each preset with each of these seeds, as NAME_sSEED.");
   addRunOptions(command, ShapeType::Terrain, build);
 }
 

@@ -12,7 +12,8 @@ class Option;
 namespace meshkiln {
 
 /// An empty argument is most often an unset shell variable, and is refused: it must not pass for the default.
-CLI::Option* addText(CLI::App& command, const std::string& names, std::string& text, const std::string& placeholder, std::string_view help);
+CLI::Option* addText(CLI::App& command, const std::string& names, std::string& text,
+                     const std::string& placeholder, std::string_view help);
 
 void addQuietFlag(CLI::App& command, bool& quiet);
 void addThreadsOption(CLI::App& command, std::string& threads);

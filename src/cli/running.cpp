@@ -21,6 +21,7 @@ RunOptions runOptionsOf(const BuildArguments& arguments, const Warn& warn) {
   return {.instructions = instructionSetFor(arguments.simd, warn),
           .warn = warn,
           .report = arguments.json ? printData : nullptr,
+          .depfile = arguments.depfile,
           .force = arguments.force,
           .dryRun = arguments.dryRun};
 }
@@ -33,7 +34,8 @@ std::string describe(const Summary& summary) {
   const std::string_view about = summary.countsEstimated ? "about " : "";
   std::string text = fmt::format("{}{}", about, counted(tally.meshes, "chunk"));
   if (summary.chunksKept > 0) text += fmt::format(" ({} up to date)", withCommas(summary.chunksKept));
-  text += fmt::format(", {0}{1}, {0}{2}, ", about, counted(tally.vertices, "vertex", "vertices"), counted(tally.triangles, "triangle"));
+  text += fmt::format(", {0}{1}, {0}{2}, ", about, counted(tally.vertices, "vertex", "vertices"),
+                      counted(tally.triangles, "triangle"));
   if (tally.error > 0) text += fmt::format("error {}{:.4g}, ", about, tally.error);
   return text + size;
 }

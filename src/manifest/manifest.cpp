@@ -51,8 +51,8 @@ std::string headText(const ManifestHead& head) {
   for (const auto& [key, name, xxh128] : head.inputs)
     inputs.push_back({{"key", key}, {"name", name}, {"xxh128", xxh128}});
   std::string text = "{" + member("version", std::to_string(kManifestVersion)) +
-        member("generator", textOf(head.generator)) + member("preset", indented(head.preset)) +
-        member("inputs", textOf(inputs));
+                     member("generator", textOf(head.generator)) + member("preset", indented(head.preset)) +
+                     member("inputs", textOf(inputs));
   if (head.heights) text += member("low", textOf(head.heights->x)) + member("high", textOf(head.heights->y));
   return text;
 }
@@ -96,7 +96,7 @@ void ManifestWriter::finish(const Tally& total, std::string_view more) {
 }
 
 std::string manifestName(std::string_view presetName, const std::optional<Shard>& shard) {
- if (shard) return fmt::format("{}.manifest.{}-of-{}.json", presetName, shard->index, shard->count);
+  if (shard) return fmt::format("{}.manifest.{}-of-{}.json", presetName, shard->index, shard->count);
   return fmt::format("{}.manifest.json", presetName);
 }
 

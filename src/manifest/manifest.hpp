@@ -38,13 +38,16 @@ struct ChunkPlace {
   std::optional<glm::dvec3> offset;  // Set where positions start at the chunk's corner.
 };
 
+/// In a shard's manifest, the role of a file that it wrote in an earlier run and needs no more.
+inline constexpr std::string_view kStaleRole = "stale";
+
 struct ManifestEntry {
   WrittenFile file;
   std::optional<Tally> tally{};  // For a mesh file.
   std::optional<ChunkPlace> chunk{};
   int level = 0;
-  std::optional<Contact> contact{};  // For a file that holds a collider.
- std::optional<std::uint64_t> order{};  // In a shard's manifest: the chunk's place among all.
+  std::optional<Contact> contact{};      // For a file that holds a collider.
+  std::optional<std::uint64_t> order{};  // In a shard's manifest: the chunk's place among all.
 
   bool isFinestMesh() const { return file.role == "mesh" && tally && level == 0; }
 };
@@ -78,10 +81,10 @@ class ManifestWriter {
   using Sink = std::function<void(std::string_view)>;
 
   /// `head` is from `headText`.
- ManifestWriter(Sink sink, std::string_view head);
+  ManifestWriter(Sink sink, std::string_view head);
   void add(const ManifestEntry& entry);
   /// `more` is the text of further members, each with a newline before it and a comma after.
- void finish(const Tally& total, std::string_view more = {});
+  void finish(const Tally& total, std::string_view more = {});
 
  private:
   Sink sink_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -60,7 +61,23 @@ double leastSpacing(const Json& preset, const Json& output) {
   return std::isfinite(least) && least > 0 ? least : 0;
 }
 
-ManifestFacts factsOf(const Json& preset) {
+std::vector<std::string> inputNames(const Json& manifest) {
+  std::vector<std::string> names;
+  for (const Json& input : manifest.value("inputs", Json::array())) names.push_back(input.at("name"));
+  return names;
+}
+
+std::uint64_t countedVertices(const ManifestEntry& entry) {
+  return entry.isFinestMesh() ? entry.tally->vertices : 0;
+}
+
+/// A merge of two branches can drop a line, and leave JSON that is still sound.
+bool addsUp(const Json& manifest, std::uint64_t vertices) {
+  return manifest.is_object() && manifest.value("vertices", Json()) == vertices;
+}
+
+ManifestFacts factsOf(const Json& manifest) {
+  const Json& preset = manifest.at("preset");
   const Json output = preset.value("output", Json::object());
   const Json heightmap = preset.value("heightmap", Json());
   return {.zUp = output.value("up", "y") == "z",
@@ -68,12 +85,14 @@ ManifestFacts factsOf(const Json& preset) {
           .solid = preset.value("base", Json()).is_number(),
           .holes = heightmap.is_object() && heightmap.value("holes", Json("cut")) == "cut",
           .precision = output.value("precision", ManifestFacts().precision),
-          .spacing = leastSpacing(preset, output)};
+          .spacing = leastSpacing(preset, output),
+          .inputs = inputNames(manifest)};
 }
 
 ManifestFacts parse(std::istream& text, const fs::path& path,
                     const std::function<void(const ManifestEntry&)>& take) {
   std::string section;
+  std::uint64_t vertices = 0;
   const Json rest = Json::parse(text, [&](int depth, Json::parse_event_t event, const Json& value) {
     if (depth > kDeepest)
       throw InputError("{}: nested too deep for a manifest; build the folder again", path.string());
@@ -89,13 +108,18 @@ ManifestFacts parse(std::istream& text, const fs::path& path,
       throw InputError("{}: lists {}, which is outside its folder; build the folder again", path.string(),
                        entry.file.name);
     }
+    vertices += countedVertices(entry);
     take(entry);
     return false;
   });
   if (!rest.at("files").is_array() || !rest.contains("version")) {
     throw InputError("{}: not a manifest; name a NAME.manifest.json that meshkiln wrote", path.string());
   }
-  return factsOf(rest.at("preset"));
+  if (!addsUp(rest, vertices)) {
+    throw InputError("{}: its files do not add up to its total of vertices; build the folder again",
+                     path.string());
+  }
+  return factsOf(rest);
 }
 
 }  // namespace
@@ -122,12 +146,17 @@ std::optional<ManifestEntry> parseEntry(std::string_view text) {
 
 bool salvageEntries(const fs::path& path, const std::function<void(const ManifestEntry&)>& take) {
   std::ifstream text(path, std::ios::binary);
+  std::uint64_t vertices = 0;
   const auto offer = [&](int depth, Json::parse_event_t event, const Json& value) {
     if (depth != 2 || event != Json::parse_event_t::object_end) return depth <= kDeepest;
-    if (const auto entry = parseEntry(value.dump())) take(*entry);
+    if (const auto entry = parseEntry(value.dump())) {
+      vertices += countedVertices(*entry);
+      take(*entry);
+    }
     return false;
   };
-  return text && !Json::parse(text, offer, false).is_discarded();
+  const Json rest = Json::parse(text, offer, false);
+  return addsUp(rest, vertices);
 }
 
 std::string storedHead(const fs::path& path) {
@@ -149,6 +178,23 @@ std::vector<fs::path> manifestsIn(const fs::path& folder) {
   }
   std::sort(manifests.begin(), manifests.end());
   return manifests;
+}
+
+std::map<std::string, std::vector<Shard>> shardsIn(const fs::path& folder) {
+  std::map<std::string, std::vector<Shard>> shards;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    const std::string file = entry.path().filename();
+    const std::size_t mark = file.rfind(".manifest.");
+    Shard shard;
+    if (mark == std::string::npos ||
+        std::sscanf(&file[mark], ".manifest.%7u-of-%7u", &shard.index, &shard.count) != 2)
+      continue;
+    const std::string name = file.substr(0, mark);
+    if (shard.index >= 1 && shard.index <= shard.count && file == manifestName(name, shard))
+      shards[name].push_back(shard);
+  }
+  return shards;
 }
 
 bool isManifestName(const fs::path& path) {

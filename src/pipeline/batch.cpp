@@ -1,6 +1,7 @@
 #include "pipeline/batch.hpp"
 
 #include <map>
+#include <mutex>
 
 #include "mesh/cube.hpp"
 
@@ -41,8 +42,14 @@ std::vector<std::string> namesClaimedBy(const BatchJob& job, bool split) {
   }
   std::vector names{manifestName(name), fmt::format("{}_0_0.{}", name, extension)};
   if (job.draft->type() != ShapeType::Cube) return names;
-  for (const std::string_view face : kFaceNames) names.push_back(fmt::format("{}_{}_0_0.{}", name, face, extension));
+  for (const std::string_view face : kFaceNames)
+    names.push_back(fmt::format("{}_{}_0_0.{}", name, face, extension));
   return names;
+}
+
+[[noreturn]] void refuseClash(const BatchJob& one, const BatchJob& other, const std::filesystem::path& path) {
+  throw InputError("{} and {}: both would write {}; give one another name", one.label(), other.label(),
+                   path.string());
 }
 
 void checkNoneCollide(const std::vector<BatchJob>& jobs, const BatchRequest& request) {
@@ -50,19 +57,37 @@ void checkNoneCollide(const std::vector<BatchJob>& jobs, const BatchRequest& req
   for (const BatchJob& job : jobs) {
     for (const std::string& name : namesClaimedBy(job, request.split)) {
       const BatchJob* const owner = owners.emplace(name, &job).first->second;
-      if (owner == &job) continue;
-      throw InputError("{} and {}: both would write {}; give one another name", owner->label(), job.label(), (request.folder / name).string());
+      if (owner != &job) refuseClash(*owner, job, request.folder / name);
     }
   }
 }
 
-BatchOutcome runJob(const BatchJob& job, const BatchRequest& batch, RunOptions options, Workers& workers) {
+/// A texture's file is named after its job and its source, so a clash shows only once the source is read.
+class TextureOwners {
+ public:
+  void claim(const std::filesystem::path& path, const BatchJob& job) {
+    const std::scoped_lock held(mutex_);
+    const BatchJob* const owner = owners_.emplace(path, &job).first->second;
+    if (owner != &job) refuseClash(*owner, job, path);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::filesystem::path, const BatchJob*> owners_;
+};
+
+BatchOutcome runJob(const BatchJob& job, const BatchRequest& batch, RunOptions options,
+                    TextureOwners& textures, Workers& workers) {
   BatchOutcome outcome{job.label()};
   Request request{.type = job.draft->type(), .reported = options.report != nullptr};
-  request.destination = batch.split ? Destination{Destination::Kind::Folder, batch.folder}
-                                    : Destination{Destination::Kind::File, batch.folder / fmt::format("{}.{}", job.name(), job.draft->extension())};
+  request.destination =
+      batch.split ? Destination{Destination::Kind::Folder, batch.folder}
+                  : Destination{Destination::Kind::File,
+                                batch.folder / fmt::format("{}.{}", job.name(), job.draft->extension())};
   if (job.seed) request.overrides = {{"seed", std::to_string(*job.seed)}, {"name", job.name()}};
   options.progress = nullptr;
+  options.keepEqual = true;
+  options.vetTexture = [&](const std::filesystem::path& path) { textures.claim(path, job); };
   if (options.report) options.report = [&](std::string_view text) { outcome.report += text; };
   attempt(outcome, [&](const Warn& warn) {
     options.warn = warn;
@@ -75,19 +100,23 @@ BatchOutcome runJob(const BatchJob& job, const BatchRequest& batch, RunOptions o
 
 }  // namespace
 
-void runBatch(const BatchRequest& request, const RunOptions& options, Workers& workers, const std::function<void(const BatchOutcome&)>& take) {
+void runBatch(const BatchRequest& request, const RunOptions& options, Workers& workers,
+              const std::function<void(const BatchOutcome&)>& take) {
   std::vector<std::optional<PresetDraft>> drafts(request.presets.size());
   std::vector<BatchOutcome> outcomes(workers.slots());
   std::vector<BatchJob> jobs;
   const auto read = [&](std::size_t index, std::size_t slot) {
     outcomes[slot] = {request.presets[index]};
-    attempt(outcomes[slot], [&](const Warn& warn) { drafts[index].emplace(Request{{}, request.presets[index], request.overrides}, warn); });
+    attempt(outcomes[slot], [&](const Warn& warn) {
+      drafts[index].emplace(Request{{}, request.presets[index], request.overrides}, warn);
+    });
   };
   const auto list = [&](std::size_t index, std::size_t slot) {
     if (!drafts[index]) return take(outcomes[slot]);
     for (const std::string& warning : outcomes[slot].warnings) options.warn(warning);
     for (std::uint64_t step = 0; step < request.seeds.value_or(SeedRange()).count; ++step) {
-      jobs.push_back({&request.presets[index], &*drafts[index], request.seeds ? std::optional(request.seeds->first + step) : std::nullopt});
+      jobs.push_back({&request.presets[index], &*drafts[index],
+                      request.seeds ? std::optional(request.seeds->first + step) : std::nullopt});
     }
   };
   workers.inOrder(drafts.size(), {.produce = read, .consume = list});
@@ -95,7 +124,11 @@ void runBatch(const BatchRequest& request, const RunOptions& options, Workers& w
 
   // Made here, or a job that failed would remove it from under the others.
   const MadeFolders folders(options.dryRun ? "" : request.folder);
-  const auto build = [&](std::size_t index, std::size_t slot) { outcomes[slot] = runJob(jobs[index], request, options, workers); };
+  if (!options.dryRun) removeAbandonedTemporaries(request.folder);
+  TextureOwners textures;
+  const auto build = [&](std::size_t index, std::size_t slot) {
+    outcomes[slot] = runJob(jobs[index], request, options, textures, workers);
+  };
   const auto report = [&](std::size_t index, std::size_t slot) {
     take(outcomes[slot]);
     if (options.progress) options.progress(index + 1, jobs.size());

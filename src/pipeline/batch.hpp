@@ -30,6 +30,7 @@ struct BatchOutcome {
 
 /// Runs the jobs side by side, and hands over their outcomes in order. A job that fails does not stop the
 /// others; two that would write the same file are refused before any starts.
-void runBatch(const BatchRequest& request, const RunOptions& options, Workers& workers, const std::function<void(const BatchOutcome&)>& take);
+void runBatch(const BatchRequest& request, const RunOptions& options, Workers& workers,
+              const std::function<void(const BatchOutcome&)>& take);
 
 }  // namespace meshkiln

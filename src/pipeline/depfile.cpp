@@ -32,19 +32,15 @@ std::string escaped(const std::filesystem::path& path, Side side) {
 BuildRule ruleFor(const Preset& preset, const RunOptions& options) {
   BuildRule rule{mainOutputOf(preset, options), preset.presetFiles};
   for (const Input& input : preset.inputs) {
-    if (std::ranges::find(rule.prerequisites, input.path) == rule.prerequisites.end()) rule.prerequisites.push_back(input.path);
+    if (std::ranges::find(rule.prerequisites, input.path) == rule.prerequisites.end())
+      rule.prerequisites.push_back(input.path);
   }
   return rule;
 }
 
 void Depfile::add(const BuildRule& rule) {
   std::string text = escaped(rule.target, Side::Target) + ":";
-  for (const auto& path : rule.prerequisites) {
-    if (std::error_code absent; std::filesystem::equivalent(path, files_.path(), absent)) {
-      throw InputError("--depfile {}: this run reads that file; choose another name", path.string());
-    }
-    text += " \\\n  " + escaped(path, Side::Prerequisite);
-  }
+  for (const auto& path : rule.prerequisites) text += " \\\n  " + escaped(path, Side::Prerequisite);
   // With a rule of its own, an input that is gone makes the target stale, and does not stop Make.
   for (const auto& path : rule.prerequisites) text += "\n" + escaped(path, Side::Target) + ":";
   files_.main().write(text + "\n");

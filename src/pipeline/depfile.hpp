@@ -15,7 +15,8 @@ BuildRule ruleFor(const Preset& preset, const RunOptions& options);
 /// Rules in the syntax that Make and Ninja share.
 class Depfile {
  public:
-  explicit Depfile(const std::filesystem::path& path) : folders_(path.parent_path()), files_(path, "depfile", false) {}
+  explicit Depfile(const std::filesystem::path& path)
+      : folders_(path.parent_path()), files_(path, "depfile", false) {}
 
   /// Throws an InputError for a name that the syntax cannot hold.
   void add(const BuildRule& rule);

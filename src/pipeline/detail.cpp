@@ -39,8 +39,11 @@ void settleTolerance(Job& job) {
   // Every shard counts all chunks, to reach the same tolerance. A dry run gives its sample a share.
   const bool sampled = job.options.dryRun && !job.hasAllChunks();
   const std::vector<std::uint32_t> chunks = sampled ? job.chunks : allChunks(job.plan);
-  const auto budget = static_cast<std::uint64_t>(static_cast<double>(*detail.maxTriangles) * shareOfCells(job.plan, chunks));
-  const BudgetFit fit = fitBudget(budget, job.preset.terrain->lattice, [&](const Tolerance& tolerance) { return countTriangles(job, chunks, tolerance); });
+  const auto budget =
+      static_cast<std::uint64_t>(static_cast<double>(*detail.maxTriangles) * shareOfCells(job.plan, chunks));
+  const BudgetFit fit = fitBudget(budget, job.preset.terrain->lattice, [&](const Tolerance& tolerance) {
+    return countTriangles(job, chunks, tolerance);
+  });
   job.tolerance = fit.tolerance;
   if (sampled) return;
   if (!fit.met) {

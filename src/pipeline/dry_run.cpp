@@ -34,17 +34,20 @@ void forecastMeshes(Job& job, Ledger& ledger) {
   Tally& tally = plan.tally;
   const auto& terrain = job.preset.terrain;
   if (chunks.size() == job.chunks.size()) {
-    plan.bytesEstimated = plan.countsEstimated = !job.hasAllChunks() && terrain && terrain->detail.maxTriangles;
+    plan.bytesEstimated = plan.countsEstimated =
+        !job.hasAllChunks() && terrain && terrain->detail.maxTriangles;
     return;
   }
   const double factor = shareOfCells(job.plan, chunks) / shareOfCells(job.plan, job.chunks);
   plan.bytes = scaled(plan.bytes, factor);
   plan.bytesEstimated = true;
   plan.countsEstimated = !isWholeGrid(job) || (terrain && terrain->detail.floor);
-  tally.meshes = scaled(tally.meshes, static_cast<double>(chunks.size()) / static_cast<double>(job.chunks.size()));
+  tally.meshes =
+      scaled(tally.meshes, static_cast<double>(chunks.size()) / static_cast<double>(job.chunks.size()));
   const GridCounts grid = countsOf(job.plan, chunks);
   const std::uint64_t gridTriangles = hasFaces(job.preset.style.topology) ? 2 * grid.cells : 0;
-  tally.vertices = plan.countsEstimated ? scaled(tally.vertices, factor) : meshSizeOf(grid, job.preset.style).vertices;
+  tally.vertices =
+      plan.countsEstimated ? scaled(tally.vertices, factor) : meshSizeOf(grid, job.preset.style).vertices;
   tally.triangles = plan.countsEstimated ? scaled(tally.triangles, factor) : gridTriangles;
 }
 

@@ -16,13 +16,17 @@ constexpr const char* kAttribute = "user.meshkiln";
 
 }  // namespace
 
-EarlierRun::EarlierRun(fs::path folder, const std::string& name, const std::optional<Shard>& shard, const std::string& head)
+EarlierRun::EarlierRun(fs::path folder, const std::string& name, const std::optional<Shard>& shard,
+                       const std::string& head)
     : folder_(std::move(folder)), identity_(hashOf(head)) {
-  const auto read = [&](const fs::path& manifest) {
+  const auto noteStale = [&](const ManifestEntry& entry) {
+    stale_[fs::path(entry.file.name).lexically_normal()] = entry.file;
+  };
+  const auto read = [&](const fs::path& manifest, bool own) {
     const bool trusted = !finished_ && storedHead(manifest) == head;
     std::vector<ManifestEntry>* claim = nullptr;
     const auto take = [&](const ManifestEntry& entry) {
-      if (!shard) stale_.insert(fs::path(entry.file.name).lexically_normal());
+      if (own) noteStale(entry);
       if (!trusted || !entry.chunk) return;
       if (entry.tally) claim = &claims_[entry.file.name];
       if (claim != nullptr) claim->push_back(entry);
@@ -30,12 +34,20 @@ EarlierRun::EarlierRun(fs::path folder, const std::string& name, const std::opti
     const bool whole = salvageEntries(manifest, take);
     finished_ = finished_ || (trusted && whole);
   };
-  if (shard) read(folder_ / manifestName(name, shard));
-  read(folder_ / manifestName(name));
+  if (shard) read(folder_ / manifestName(name, shard), true);
+  read(folder_ / manifestName(name), !shard);
+  if (shard) return;
+  auto shards = shardsIn(folder_);
+  for (const Shard& other : shards[name])
+    salvageEntries(shardManifests_.emplace_back(folder_ / manifestName(name, other)), noteStale);
 }
 
 std::vector<ManifestEntry> EarlierRun::claimOn(const std::string& file) const {
-  if (const auto listed = claims_.find(file); listed != claims_.end()) return listed->second;
+  const auto listed = claims_.find(file);
+  return listed != claims_.end() ? listed->second : markOn(file);
+}
+
+std::vector<ManifestEntry> EarlierRun::markOn(const std::string& file) const {
   std::array<char, 4096> value;
   const ssize_t length = getxattr((folder_ / file).c_str(), kAttribute, value.data(), value.size());
   if (length <= 0) return {};
@@ -58,13 +70,25 @@ void EarlierRun::leaveClaim(const std::vector<ManifestEntry>& entries) const {
   setxattr((folder_ / entries.front().file.name).c_str(), kAttribute, value.data(), value.size(), 0);
 }
 
-void EarlierRun::spareInput(const fs::path& path) {
-  std::error_code ignored;
-  if (!stale_.empty()) stale_.erase(fs::proximate(path, folder_, ignored));
+void EarlierRun::spareInput(const std::string& baseName) {
+  std::erase_if(stale_, [&](const auto& stale) { return fs::path(stale.first).filename() == baseName; });
+}
+
+std::vector<ManifestEntry> EarlierRun::staleEntries() const {
+  std::vector<ManifestEntry> entries;
+  for (const auto& [name, file] : stale_)
+    entries.push_back({{name, std::string(kStaleRole), file.bytes, file.xxh128}});
+  return entries;
+}
+
+void EarlierRun::removeShardManifests() const {
+  for (const fs::path& manifest : shardManifests_) {
+    if (::unlink(manifest.c_str()) != 0 && errno != ENOENT) failToWrite(manifest.string());
+  }
 }
 
 void EarlierRun::removeStale(const Warn& warn) const {
-  for (const std::string& name : stale_) {
+  for (const auto& [name, file] : stale_) {
     const fs::path path = folder_ / name;
     std::error_code failed;
     // A link among the folders could lead outside.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "base/error.hpp"
 #include "manifest/manifest.hpp"
@@ -15,10 +14,14 @@ namespace meshkiln {
 /// mesh file gets; that leaves no file to clear up.
 class EarlierRun {
  public:
-  EarlierRun(std::filesystem::path folder, const std::string& name, const std::optional<Shard>& shard, const std::string& head);
+  EarlierRun(std::filesystem::path folder, const std::string& name, const std::optional<Shard>& shard,
+             const std::string& head);
 
   /// The file's entry and its companions'; empty without a claim. Thread-safe.
   std::vector<ManifestEntry> claimOn(const std::string& file) const;
+
+  /// The same from the file's own attribute alone, which a run with another head would have replaced.
+  std::vector<ManifestEntry> markOn(const std::string& file) const;
 
   /// True if a finished run with this head wrote no such file.
   bool leftOut(const std::string& file) const { return finished_ && !claims_.contains(file); }
@@ -27,18 +30,22 @@ class EarlierRun {
   void leaveClaim(const std::vector<ManifestEntry>& entries) const;
 
   void stillNeeded(const std::string& file) { stale_.erase(file); }
-  void spareInput(const std::filesystem::path& path);
+  void spareInput(const std::string& baseName);
 
-  /// Removes what the old manifest lists and is no longer needed. A shard removes nothing, since the file
-  /// may have become another shard's.
+  /// What the old manifests list and is no longer needed; for a shard, its own manifest alone.
+  std::vector<ManifestEntry> staleEntries() const;
   void removeStale(const Warn& warn) const;
+
+  /// For a whole run or a merge, once its manifest stands for them.
+  void removeShardManifests() const;
 
  private:
   std::filesystem::path folder_;
   std::string identity_;
   std::map<std::string, std::vector<ManifestEntry>> claims_;
   bool finished_ = false;
-  std::set<std::string> stale_;
+  std::map<std::string, WrittenFile> stale_;
+  std::vector<std::filesystem::path> shardManifests_;
 };
 
 }  // namespace meshkiln

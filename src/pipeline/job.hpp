@@ -23,17 +23,22 @@ struct Job {
   bool toFolder() const { return preset.destination.kind == Destination::Kind::Folder; }
   bool hasAllChunks() const { return chunks.size() == plan.count(); }
 
-  /// For a map, a preview or a manifest.
+  /// For a map or a preview.
   FileSet::Options fileOptions() const {
-    return {toFolder() || options.report != nullptr, toFolder() && !options.force && !options.dryRun,
-            options.dryRun};
+    const bool reruns = toFolder() || options.keepEqual;
+    return {.hashed = reruns || options.report != nullptr,
+            .keepEqual = reruns && !options.force && !options.dryRun,
+            .discard = options.dryRun};
   }
 
-  /// For a mesh and its companions.
+  /// For a mesh, its companions and a manifest.
   FileSet::Options meshFileOptions(FileSet* keeper = nullptr) const {
     FileSet::Options chosen = fileOptions();
     chosen.keeper = keeper;
-    chosen.vet = [this](const std::filesystem::path& path) { taken.checkFree(path); };
+    chosen.vet = [this](const std::filesystem::path& path, std::string_view role) {
+      taken.checkFree(path);
+      if (role == "texture" && options.vetTexture) options.vetTexture(path);
+    };
     return chosen;
   }
 };

@@ -19,7 +19,8 @@ std::string headOf(const Preset& preset) {
 std::string planMembers(const Summary& plan) {
   std::string estimated = plan.countsEstimated ? R"("chunks", "error", "vertices", "triangles")" : "";
   if (plan.bytesEstimated) estimated += estimated.empty() ? R"("bytes")" : R"(, "bytes")";
-  return fmt::format("\n  \"estimated\": [{}],\n  \"chunks\": {},\n  \"bytes\": {},", estimated, plan.tally.meshes, plan.bytes);
+  return fmt::format("\n  \"estimated\": [{}],\n  \"chunks\": {},\n  \"bytes\": {},", estimated,
+                     plan.tally.meshes, plan.bytes);
 }
 
 }  // namespace
@@ -30,11 +31,13 @@ Ledger::Ledger(const Job& job) : job_(job) {
     const std::string name = manifestName(job.preset.name, job.options.shard);
     const std::string head = headOf(job.preset);
     folders_.emplace(folder);
-    lock_.emplace(folder, name, [&] { job.options.warn(fmt::format("{}: another run is writing it; waiting", (folder / name).string())); });
+    lock_.emplace(folder, name, [&] {
+      job.options.warn(fmt::format("{}: another run is writing it; waiting", (folder / name).string()));
+    });
     removeAbandonedTemporaries(folder);
     earlier_.emplace(folder, job.preset.name, job.options.shard, head);
-    for (const Input& input : job.preset.inputs) earlier_->spareInput(input.path);
-    manifestFile_.emplace(folder / name, "manifest", job.fileOptions());
+    for (const Input& input : job.preset.inputs) earlier_->spareInput(baseName(input.path));
+    manifestFile_.emplace(folder / name, "manifest", job.meshFileOptions());
     writer_.emplace([this](std::string_view text) { manifestFile_->main().write(text); }, head);
   } else if (job.options.report) {
     writer_.emplace([this](std::string_view text) { report_ += text; }, headOf(job.preset));
@@ -42,13 +45,13 @@ Ledger::Ledger(const Job& job) : job_(job) {
 }
 
 void Ledger::add(const std::vector<ManifestEntry>& entries) {
- for (const ManifestEntry& entry : entries) {
-  summary_.bytes += entry.file.bytes;
-  if (entry.isFinestMesh()) summary_.tally += *entry.tally;
-  if (entry.isFinestMesh() && job_.options.preview) meshes_.push_back(entry);
-  if (earlier_) earlier_->stillNeeded(entry.file.name);
- if (writer_ && !job_.options.dryRun) writer_->add(entry);
-}
+  for (const ManifestEntry& entry : entries) {
+    summary_.bytes += entry.file.bytes;
+    if (entry.isFinestMesh()) summary_.tally += *entry.tally;
+    if (entry.isFinestMesh() && job_.options.preview) meshes_.push_back(entry);
+    if (earlier_) earlier_->stillNeeded(entry.file.name);
+    if (writer_ && !job_.options.dryRun) writer_->add(entry);
+  }
 }
 
 void Ledger::addImage(const fs::path& path, WrittenFile file) {
@@ -64,12 +67,17 @@ void Ledger::addImage(const fs::path& path, WrittenFile file) {
 }
 
 Summary Ledger::finish() {
+  // A shard's stale file may have become another shard's, which only `merge` can tell.
+  const bool passesOnStale = earlier_ && job_.options.shard;
+  for (const ManifestEntry& entry : passesOnStale ? earlier_->staleEntries() : std::vector<ManifestEntry>())
+    writer_->add(entry);
   if (writer_) writer_->finish(summary_.tally, job_.options.dryRun ? planMembers(summary_) : "");
   if (manifestFile_) {
     manifestFile_->close();
     // While the old manifest still lists them, in case this run is killed.
-    earlier_->removeStale(job_.options.warn);
+    if (!passesOnStale) earlier_->removeStale(job_.options.warn);
     manifestFile_->commit();
+    earlier_->removeShardManifests();
   }
   if (job_.options.report && manifestFile_) readInPieces(manifestFile_->path(), job_.options.report);
   if (job_.options.report && !manifestFile_) job_.options.report(report_);

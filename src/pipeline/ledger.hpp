@@ -38,8 +38,8 @@ class Ledger {
   std::vector<ManifestEntry> meshes_;
   std::optional<MadeFolders> folders_;
   std::optional<FolderLock> lock_;
- std::optional<EarlierRun> earlier_;
- std::optional<FileSet> manifestFile_;
+  std::optional<EarlierRun> earlier_;
+  std::optional<FileSet> manifestFile_;
   std::string report_;  // Where there is no manifest file to hold it.
   std::optional<ManifestWriter> writer_;
 };

@@ -1,7 +1,6 @@
 #include "pipeline/merge.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
 #include "base/text.hpp"
 #include "manifest/read_manifest.hpp"
@@ -15,33 +14,19 @@ namespace fs = std::filesystem;
 /// The shards of one name, joined and checked.
 struct Merger {
   std::string name;
-  std::vector<fs::path> manifests{};
+  fs::path firstManifest{};
   std::string head{};
+  std::vector<std::string> inputs{};
   std::vector<ManifestEntry> entries{};
 };
-
-std::map<std::string, std::vector<Shard>> shardsIn(const fs::path& folder) {
-  std::error_code failed;
-  std::map<std::string, std::vector<Shard>> shards;
-  for (const auto& entry : fs::directory_iterator(folder, failed)) {
-    const std::string file = entry.path().filename();
-    const std::size_t mark = file.rfind(".manifest.");
-    Shard shard;
-    if (mark == std::string::npos || std::sscanf(&file[mark], ".manifest.%7u-of-%7u", &shard.index, &shard.count) != 2) continue;
-    const bool inRange = shard.index >= 1 && shard.index <= shard.count;
-    if (inRange && file == manifestName(file.substr(0, mark), shard)) shards[file.substr(0, mark)].push_back(shard);
-  }
-  if (failed) throw InputError("{}: cannot read: {}; name the folder that the shards wrote", folder.string(), failed.message());
-  return shards;
-}
 
 void checkComplete(const fs::path& folder, const std::string& name, const std::vector<Shard>& shards) {
   const std::uint32_t count = shards.front().count;
   std::vector<bool> present(count + 1);
   for (const Shard& shard : shards) {
     if (shard.count != count) {
-      throw InputError("{}: {} has shards of {} and of {}; remove the manifests of the older run", folder.string(), name,
-                       std::min(count, shard.count), std::max(count, shard.count));
+      throw InputError("{}: {} has shards of {} and of {}; remove the manifests of the older run",
+                       folder.string(), name, std::min(count, shard.count), std::max(count, shard.count));
     }
     present[shard.index] = true;
   }
@@ -51,43 +36,63 @@ void checkComplete(const fs::path& folder, const std::string& name, const std::v
     if (!present[index]) missing += fmt::format(" {}/{}", index, count);
   }
   if (missing.empty()) return;
-  throw InputError("{}: {} lacks {} of its {}; run --shard{}{}", folder.string(), name, count - shards.size(), counted(count, "shard"), missing,
-                   missing.size() < kLongestList ? "" : " and so on");
+  throw InputError("{}: {} lacks {} of its {}; run --shard{}{}", folder.string(), name, count - shards.size(),
+                   counted(count, "shard"), missing, missing.size() < kLongestList ? "" : " and so on");
 }
 
 void addShard(const fs::path& manifest, Merger& merger) {
-  readManifest(manifest, [&](const ManifestEntry& entry) {
-    std::error_code absent;
-    if (fs::file_size(manifest.parent_path() / entry.file.name, absent) != entry.file.bytes) {
-      throw InputError("{}: its file {} is missing or has the wrong size; run that shard again", manifest.string(), entry.file.name);
-    }
-    merger.entries.push_back(entry);
-  });
+  const auto take = [&](const ManifestEntry& entry) {
+    if (entry.file.role != kStaleRole) merger.entries.push_back(entry);
+  };
+  merger.inputs = readManifest(manifest, take).inputs;
   const std::string head = storedHead(manifest);
-  if (head.empty()) throw InputError("{}: was changed since it was written; run that shard again", manifest.string());
-  if (merger.manifests.empty()) merger.head = head;
-  if (head != merger.head) {
-    throw InputError("{}: differs from {} in its preset, inputs or generator; run the shards again with the same ones", manifest.string(),
-                     merger.manifests.front().filename().string());
+  if (head.empty())
+    throw InputError("{}: was changed since it was written; run that shard again", manifest.string());
+  if (merger.head.empty()) {
+    merger.head = head;
+    merger.firstManifest = manifest;
   }
-  merger.manifests.push_back(manifest);
+  if (head != merger.head) {
+    throw InputError(
+        "{}: differs from {} in its preset, inputs or generator; run the shards again with the same ones",
+        manifest.string(), merger.firstManifest.filename().string());
+  }
 }
 
 Merger joinShards(const fs::path& folder, const std::string& name, const std::vector<Shard>& shards) {
   checkComplete(folder, name, shards);
   Merger merger{name};
   const std::uint32_t count = shards.front().count;
-  for (std::uint32_t index = 1; index <= count; ++index) addShard(folder / manifestName(name, Shard{index, count}), merger);
+  for (std::uint32_t index = 1; index <= count; ++index)
+    addShard(folder / manifestName(name, Shard{index, count}), merger);
   if (std::ranges::none_of(merger.entries, &ManifestEntry::isFinestMesh)) {
-    throw InputError("{}: no shard of {} has a mesh; set heightmap.holes to fill or to a height", folder.string(), name);
+    throw InputError("{}: no shard of {} has a mesh; set heightmap.holes to fill or to a height",
+                     folder.string(), name);
   }
   std::ranges::stable_sort(merger.entries, {}, &ManifestEntry::order);
   return merger;
 }
 
+/// Reading a whole world again would take one node as long as building it, so a file that still bears its
+/// shard's mark is judged by its size.
+void checkFiles(const fs::path& folder, const Merger& merger, const EarlierRun& earlier) {
+  bool marked = false;  // A mesh's mark covers the companions that follow it.
+  for (const auto& entry : merger.entries) {
+    const auto& [name, role, bytes, xxh128] = entry.file;
+    if (entry.tally || !entry.chunk) marked = !earlier.markOn(name).empty();
+    std::error_code absent;
+    if (marked ? fs::file_size(folder / name, absent) == bytes : holds(folder / name, bytes, xxh128))
+      continue;
+    throw InputError("{}: is missing, or not what its shard wrote; run the shards again",
+                     (folder / name).string());
+  }
+}
+
 void writeMerged(const fs::path& folder, Merger& merger, Summary& summary, const Warn& warn) {
   const FolderLock lock(folder, manifestName(merger.name), [] {});
   EarlierRun earlier(folder, merger.name, std::nullopt, merger.head);
+  checkFiles(folder, merger, earlier);
+  for (const std::string& input : merger.inputs) earlier.spareInput(input);
   FileSet file(folder / manifestName(merger.name), "manifest", {.hashed = true, .keepEqual = true});
   ManifestWriter writer([&](std::string_view text) { file.main().write(text); }, merger.head);
   Tally total;
@@ -103,9 +108,7 @@ void writeMerged(const fs::path& folder, Merger& merger, Summary& summary, const
   file.close();
   earlier.removeStale(warn);
   file.commit();
-  for (const fs::path& manifest : merger.manifests) {
-    if (::unlink(manifest.c_str()) != 0 && errno != ENOENT) failToWrite(manifest.string());
-  }
+  earlier.removeShardManifests();
 }
 
 }  // namespace
@@ -114,7 +117,8 @@ Summary mergeShards(const fs::path& folder, const Warn& warn) {
   std::vector<Merger> mergers;
   for (const auto& [name, shards] : shardsIn(folder)) mergers.push_back(joinShards(folder, name, shards));
   if (mergers.empty() && manifestsIn(folder).empty()) {
-    throw InputError("{}: holds no shard's manifest; run the shards with --shard I/N first", folder.string());
+    throw InputError("{}: no shard's manifest is there; name the folder that runs with --shard I/N wrote",
+                     folder.string());
   }
   removeAbandonedTemporaries(folder);
   Summary summary;

@@ -9,7 +9,8 @@ class MeshFile {
  public:
   enum class Role { Mesh, Collider };
 
-  MeshFile(const Job& job, const std::filesystem::path& path, Role role, const FileOutline& outline, FileSet* keeper = nullptr);
+  MeshFile(const Job& job, const std::filesystem::path& path, Role role, const FileOutline& outline,
+           FileSet* keeper = nullptr);
 
   void add(const BuiltMesh& built);
   bool empty() const { return tally_.meshes == 0; }

@@ -20,17 +20,21 @@ struct RunOptions {
   /// Optional. Takes the report, in the manifest's form, once every file is whole.
   ManifestWriter::Sink report{};
   std::optional<PictureRequest> preview{};
- std::optional<Shard> shard{};  // Only for a folder.
- bool force = false;  // Rewrites a folder's files even if they are right.
- bool dryRun = false;  // Writes nothing; the summary and report are a forecast.
+  std::filesystem::path depfile{};  // The caller writes it; the run keeps off it.
+  /// Optional. Hears of each texture's file before it is started, and may refuse it. Must be thread-safe.
+  std::function<void(const std::filesystem::path&)> vetTexture{};
+  bool keepEqual = false;        // A single file with the right bytes stays untouched, as a folder's do.
+  std::optional<Shard> shard{};  // Only for a folder.
+  bool force = false;            // Rewrites a folder's files even if they are right.
+  bool dryRun = false;           // Writes nothing; the summary and report are a forecast.
 };
 
 struct Summary {
   Tally tally;
   std::uint64_t bytes = 0;
- std::uint64_t chunksKept = 0;  // Found right, and not built again.
- bool countsEstimated = false;  // In a dry run.
- bool bytesEstimated = false;
+  std::uint64_t chunksKept = 0;  // Found right, and not built again.
+  bool countsEstimated = false;  // In a dry run.
+  bool bytesEstimated = false;
 };
 
 /// "meshkiln 0.1.0".

@@ -17,28 +17,29 @@ fs::path identityOf(const fs::path& path) {
 
 TakenPaths::TakenPaths(const Preset& preset, const RunOptions& options) {
   for (const Input& input : preset.inputs) take(input.path);
+  for (const fs::path& path : preset.presetFiles) take(path);
+  if (!options.depfile.empty()) takeForLastStep(options.depfile);
   if (options.preview) {
     checkPictureName(options.preview->path);
-    takeForImage(options.preview->path);
+    takeForLastStep(options.preview->path);
   }
   for (const MapRequest& map : preset.maps) {
-    for (const fs::path& path : pathsOf(map, *preset.terrain)) takeForImage(path);
+    for (const fs::path& path : pathsOf(map, *preset.terrain)) takeForLastStep(path);
   }
 }
 
 void TakenPaths::checkFree(const fs::path& path) const {
   if (paths_.empty() || !paths_.contains(identityOf(path))) return;
-  throw InputError(
-      "{}: this run would write that file, and also reads or writes it for another purpose; rename one",
-      path.string());
+  throw InputError("{}: this run already reads or writes that file for another purpose; choose another name",
+                   path.string());
 }
 
 void TakenPaths::take(const fs::path& path) {
   if (fs::path identity = identityOf(path); !identity.empty()) paths_.insert(std::move(identity));
 }
 
-/// Images are written last, which is late to find that they cannot be.
-void TakenPaths::takeForImage(const fs::path& path) {
+/// Images and the depfile are written last, which is late to find that they cannot be.
+void TakenPaths::takeForLastStep(const fs::path& path) {
   checkFree(path);
   take(path);
   std::error_code ignored;

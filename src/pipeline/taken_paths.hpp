@@ -7,10 +7,11 @@
 
 namespace meshkiln {
 
-/// The files that a run reads, and its maps and preview. Nothing else that it writes may replace one.
+/// The files that a run reads, and its maps, preview and depfile. Nothing else that it writes may replace
+/// one.
 class TakenPaths {
  public:
-  /// Refuses a map or preview that cannot be written, or that has another's path.
+  /// Refuses one of the latter that cannot be written, or that has another's path.
   TakenPaths(const Preset& preset, const RunOptions& options);
 
   /// Throws an InputError if `path` is taken. Thread-safe.
@@ -18,7 +19,7 @@ class TakenPaths {
 
  private:
   void take(const std::filesystem::path& path);
-  void takeForImage(const std::filesystem::path& path);
+  void takeForLastStep(const std::filesystem::path& path);
 
   std::set<std::filesystem::path> paths_;
 };

@@ -40,13 +40,13 @@ class HeightFeed {
     return heights;
   }
 
- /// A heightmap's damage may lie in rows that this pass did not need.
- void finish() {
- if (band_) band_->finish();
- }
+  /// A heightmap's damage may lie in rows that this pass did not need.
+  void finish() {
+    if (band_) band_->finish();
+  }
 
  private:
- struct Slot {
+  struct Slot {
     Region wanted;
     RowBand::Rows rows;
     HeightWindow heights;
@@ -82,7 +82,7 @@ void runPass(const Job& job, const Pass& pass) {
     if (job.options.progress) job.options.progress(index + 1, pass.count);
   };
   job.workers.inOrder(pass.count, {prepare, produce, consume});
- if (feed) feed->finish();
+  if (feed) feed->finish();
 }
 
 std::function<Region(std::size_t)> chunkRegions(const Job& job, std::span<const std::uint32_t> chunks) {

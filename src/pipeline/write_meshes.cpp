@@ -38,7 +38,8 @@ void writeMeshes(Job& job, Ledger& ledger) {
   }
 }
 
-void buildChunks(Job& job, std::span<const std::uint32_t> chunks, const TakeChunk& inParallel, const TakeChunk& inOrder) {
+void buildChunks(Job& job, std::span<const std::uint32_t> chunks, const TakeChunk& inParallel,
+                 const TakeChunk& inOrder) {
   if (chunks.empty()) return;
   settleTolerance(job);
   std::deque<ChunkBuilder> builders;
@@ -50,12 +51,14 @@ void buildChunks(Job& job, std::span<const std::uint32_t> chunks, const TakeChun
     builders[slot].build(job.plan.at(chunks[index]), heights);
     offer(inParallel, index, slot);
   };
-  runPass(job, {chunks.size(), chunkRegions(job, chunks), produce, [&](std::size_t index, std::size_t slot) { offer(inOrder, index, slot); }});
+  runPass(job, {chunks.size(), chunkRegions(job, chunks), produce,
+                [&](std::size_t index, std::size_t slot) { offer(inOrder, index, slot); }});
 }
 
 void checkSomeChunkIsLeft(const Job& job) {
   if (!job.hasAllChunks()) return;
-  throw InputError("{}: every triangle touches a void; set heightmap.holes to fill or to a height", job.preset.terrain->heightmap->description());
+  throw InputError("{}: every triangle touches a void; set heightmap.holes to fill or to a height",
+                   job.preset.terrain->heightmap->description());
 }
 
 }  // namespace meshkiln

@@ -16,7 +16,8 @@ using TakeChunk = std::function<void(const BuiltChunk&, std::uint32_t index, std
 
 /// `inParallel`, if set, gets each chunk on the thread that built it; then `inOrder` does. Neither gets
 /// one that is all void.
-void buildChunks(Job& job, std::span<const std::uint32_t> chunks, const TakeChunk& inParallel, const TakeChunk& inOrder);
+void buildChunks(Job& job, std::span<const std::uint32_t> chunks, const TakeChunk& inParallel,
+                 const TakeChunk& inOrder);
 
 /// For a run that found no mesh: refuses it if it looked at every chunk.
 void checkSomeChunkIsLeft(const Job& job);

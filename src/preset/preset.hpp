@@ -77,7 +77,7 @@ struct Preset {
   bool compress = false;
   std::vector<MapRequest> maps;
   std::vector<Input> inputs;
- std::vector<std::filesystem::path> presetFiles;
+  std::vector<std::filesystem::path> presetFiles;
 
   std::string resolved;    // As strict JSON that rebuilds the same bytes.
   std::string recorded;    // The same with files by their base names, for a manifest.

@@ -36,7 +36,7 @@ struct Override {
 
 /// What the command line asks for, still unchecked.
 struct Request {
-  std::optional<ShapeType> type;  // None takes it from the preset.
+  std::optional<ShapeType> type;      // None takes it from the preset.
   std::string preset{};               // A path, "-", a built-in's name, or empty for none.
   std::vector<Override> overrides{};  // Later ones win.
   Destination destination{};

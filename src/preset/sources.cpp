@@ -23,8 +23,8 @@ struct Document {
   Source source{};
   std::string identity{};  // Equal for two routes to one file.
   std::string stem{};
- fs::path file{};  // Empty for a built-in or a pipe.
- Json type{};
+  fs::path file{};  // Empty for a built-in or a pipe.
+  Json type{};
 
   /// Removes a top-level key in any spelling and returns its value, or null.
   Json take(std::string_view name) {
@@ -64,10 +64,11 @@ Document openDocument(const std::string& reference, const Source& holder, const 
   std::error_code ignored;
   // A shell's <(...) has a number for a name, which is no name for a mesh.
   const fs::path file = fs::is_regular_file(path, ignored) ? path : "";
- Document document = parseDocument(readFile(path, kMostPresetBytes + 1), {path.string(), path.parent_path()},
-                       fs::weakly_canonical(path, ignored).string(), validUtf8(file.stem().string(), '_'), warn);
- document.file = file;
- return document;
+  Document document =
+      parseDocument(readFile(path, kMostPresetBytes + 1), {path.string(), path.parent_path()},
+                    fs::weakly_canonical(path, ignored).string(), validUtf8(file.stem().string(), '_'), warn);
+  document.file = file;
+  return document;
 }
 
 Document openRequested(const Request& request, const Warn& warn) {
@@ -83,7 +84,7 @@ void checkVersion(const Json& version, const Source& source) {
     throw InputError("{}: version: {} is newer than the format 1 that this meshkiln reads; upgrade meshkiln",
                      source.name, shown(version));
   }
-  }
+}
 
 /// The type so far, with that of one more source, which must agree.
 std::optional<ShapeType> agreedType(std::optional<ShapeType> known, const Json& type, const Source& source) {
@@ -92,7 +93,8 @@ std::optional<ShapeType> agreedType(std::optional<ShapeType> known, const Json& 
   checked.apply("type", type, source);
   const auto named = checked.choice<ShapeType>("type");
   if (!known || known == named) return named;
-  throw InputError("{0}: type: this is a {1}, not a {2}; run `meshkiln {1}`", source.name, nameOf(named), nameOf(*known));
+  throw InputError("{0}: type: this is a {1}, not a {2}; run `meshkiln {1}`", source.name, nameOf(named),
+                   nameOf(*known));
 }
 
 /// Where a document's base is named: in the document, or on the command line in its stead.
@@ -102,13 +104,12 @@ struct Extends {
 };
 
 /// The document and those that it extends, the furthest base last.
-std::vector<Document> chainFrom(Document first, std::optional<Extends> replaced,
-                                const Warn& warn) {
+std::vector<Document> chainFrom(Document first, std::optional<Extends> replaced, const Warn& warn) {
   std::vector<Document> chain{std::move(first)};
   while (true) {
     Document& last = chain.back();
     checkVersion(last.take("version"), last.source);
- last.type = last.take("type");
+    last.type = last.take("type");
     const Extends base = std::exchange(replaced, {}).value_or(Extends{last.take("extends"), last.source});
     if (base.reference.is_null()) return chain;
     const std::string place = base.source.name + ": extends";
@@ -146,13 +147,16 @@ void applyOverride(const Override& given, Settings& settings, const Warn& warn) 
 Settings gatherSettings(const Request& request, const Warn& warn) {
   std::optional<Extends> replaced;
   for (const Override& given : request.overrides) {
-    if (plainSpelling(given.path) == "extends") replaced = {valueOf(given, Settings(ShapeType::Plane), warn), kCommandLine};
+    if (plainSpelling(given.path) == "extends")
+      replaced = {valueOf(given, Settings(ShapeType::Plane), warn), kCommandLine};
   }
   const std::vector<Document> chain = chainFrom(openRequested(request, warn), replaced, warn);
   const Document& own = chain.front();
   std::optional<ShapeType> type = request.type;
   for (const Document& document : chain) type = agreedType(type, document.type, document.source);
-  if (!type) throw InputError("{}: type: is needed in a batch; add \"type\": {}", own.source.name, listChoices(kShapeNames));
+  if (!type)
+    throw InputError("{}: type: is needed in a batch; add \"type\": {}", own.source.name,
+                     listChoices(kShapeNames));
 
   Settings settings(*type);
   for (auto document = chain.rbegin(); document != chain.rend(); ++document) {
@@ -160,7 +164,8 @@ Settings gatherSettings(const Request& request, const Warn& warn) {
     if (!document->file.empty()) settings.presetFiles.push_back(document->file);
   }
   for (const Override& given : request.overrides) applyOverride(given, settings, warn);
-  if (!settings.given("name")) settings.apply("name", own.stem.empty() ? nameOf(*type) : own.stem, own.source);
+  if (!settings.given("name"))
+    settings.apply("name", own.stem.empty() ? nameOf(*type) : own.stem, own.source);
   for (const char* spent : {"$schema", "description", "extends"}) settings.resolve(spent);
   settings.resolve("version", 1.0);
   settings.resolve("type", std::string(nameOf(*type)));

@@ -24,7 +24,8 @@ Target overWriting(const std::string& name, const std::string& out, int megabyte
 }
 
 Figure startUp() {
-  return timeRatio(meshkilnRun({"cube", "-o", "out/a.glb"}), [] { run({"/bin/true"}); }, 101);
+  return timeRatio(
+      meshkilnRun({"cube", "-o", "out/a.glb"}), [] { run({"/bin/true"}); }, 101);
 }
 
 }  // namespace
@@ -36,9 +37,12 @@ std::vector<Target> gridTargets() {
                               {"start-up", "meshkiln cube, time over an empty process", 8, startUp}};
   for (const auto& [kind, path] : {std::pair{"glb", "out/a.glb"}, {"folder", "out/"}, {"obj", "out/a.obj"}}) {
     const auto peak = [out = path](int samples) { return peakMebibytes(terrain(samples, out)); };
-    targets.push_back({fmt::format("memory-{}", kind), "2049 x 2049, peak MiB", 64, [=] { return Figure{peak(2049), ""}; }});
-    targets.push_back({fmt::format("growth-{}", kind), "6480 x 6480, MiB more", 16,
-                       [=] { return Figure{peak(6480) - peak(2049), ""}; }});
+    targets.push_back({fmt::format("memory-{}", kind), "2049 x 2049, peak MiB", 64, [=] {
+                         return Figure{peak(2049), ""};
+                       }});
+    targets.push_back({fmt::format("growth-{}", kind), "6480 x 6480, MiB more", 16, [=] {
+                         return Figure{peak(6480) - peak(2049), ""};
+                       }});
   }
   return targets;
 }

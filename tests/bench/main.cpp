@@ -35,8 +35,8 @@ bool report(const Target& target) {
 int main(int count, char** arguments) try {
   const Words words(arguments + 1, arguments + count);
   // Before leaving the user's folder, where a path from the environment may start.
-  const auto everyTarget = {gridTargets(), noiseTargets(), paintTargets(), heightmapTargets(),
-                            adaptiveTargets()};
+  const auto everyTarget = {gridTargets(),      noiseTargets(),    paintTargets(),
+                            heightmapTargets(), adaptiveTargets(), pipelineTargets()};
   const fs::path scratch = fs::temp_directory_path() / fmt::format("meshkiln-bench-{}", getpid());
   fs::create_directory(scratch);
   fs::current_path(scratch);

@@ -31,6 +31,7 @@ std::vector<Target> noiseTargets();
 std::vector<Target> paintTargets();
 std::vector<Target> heightmapTargets();
 std::vector<Target> adaptiveTargets();
+std::vector<Target> pipelineTargets();
 
 /// Throws NotMeasured unless `program` is on the PATH.
 void needProgram(const std::string& program);

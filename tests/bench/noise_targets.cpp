@@ -24,7 +24,8 @@ class FastNoise {
     if (library_ == nullptr) throw std::runtime_error(dlerror());
     const int fbm = indexNamed("FractalFBm", call<int>("fnGetMetadataCount"), "fnGetMetadataName");
     const int source = indexNamed(type, call<int>("fnGetMetadataCount"), "fnGetMetadataName");
-    const int octaves = indexNamed("Octaves", call<int>("fnGetMetadataVariableCount", fbm), "fnGetMetadataVariableName", fbm);
+    const int octaves =
+        indexNamed("Octaves", call<int>("fnGetMetadataVariableCount", fbm), "fnGetMetadataVariableName", fbm);
     node_ = call<void*>("fnNewFromMetadata", fbm, ~0U);
     if (!call<bool>("fnSetNodeLookup", node_, 0, call<void*>("fnNewFromMetadata", source, ~0U)) ||
         !call<bool>("fnSetVariableIntEnum", node_, octaves, Noise().octaves)) {

@@ -25,6 +25,7 @@ struct World : Scratch {
   MeshStyle style;
   std::string extension = "glb";
   int precision = 6;
+  Tally total;
   std::string keys = R"("samples": [13, 13], "spacing": [0.3, 0.3])";
   std::vector<std::pair<std::string, int>> kinds{{"mesh", 0}};  // The role and level of a chunk's files.
   std::function<bool(int, int)> isVoid = [](int, int) { return false; };
@@ -63,6 +64,7 @@ struct World : Scratch {
     writer->finish();
     entry.tally = tallyOf(mesh, boundsOf(mesh.positions), 0);
     for (const WrittenFile& file : files.close()) manifest.add({file, entry.tally, entry.chunk, entry.level});
+    if (entry.isFinestMesh()) total += *entry.tally;
     files.commit();
   }
 
@@ -81,7 +83,7 @@ struct World : Scratch {
       const ChunkPlace place{std::string(chunk.face), {chunk.x, chunk.z}, {}};
       for (const auto& [role, level] : kinds) write(mesh, {{"", role, 0, ""}, {}, place, level}, manifest);
     }
-    manifest.finish({});
+    manifest.finish(std::exchange(total, {}));
     save("t/w.manifest.json", text);
     return verifyFolder("t", workers);
   }

@@ -100,7 +100,7 @@ TEST_CASE_FIXTURE(Scratch, "voids are cut, filled or set to a height") {
 }
 
 TEST_CASE_FIXTURE(Scratch, "the summary says what was understood, and the manifest what was read") {
-  const std::string summary = runMeshkiln(ramp(true) + Words{"-o", "a.glb", "--map", "height=a.r16"}).err;
+  const std::string summary = runMeshkiln(ramp(true) + Words{"-o", "a.glb", "--map", "height=a.r32"}).err;
   for (const char* fact : {"ramp.r32: 9 x 9 samples", "heights 100 to 108 m", "25 voids", "spans 100 to 108"})
     CHECK_MESSAGE(contains(summary, fact), summary);
   CHECK(std::count(summary.begin(), summary.end(), '\n') == 1);
