@@ -2,34 +2,20 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <bit>
 #include <span>
 #include <utility>
 #include <vector>
+
+#include "base/lanes.hpp"
 
 namespace meshkiln::adaptive {
 namespace {
 
 // Vertices with more neighbours stay: the search is cubic, and seldom succeeds for them.
-constexpr int kMostSides = 10;
-
-using Triple = std::array<std::uint8_t, 3>;
-
-constexpr int triplesAmong(int sides) {
-  return sides * (sides - 1) * (sides - 2) / 6;
-}
-
-/// Every three corners in rising order, those of smaller polygons first.
-constexpr auto kTriples = [] {
-  std::array<Triple, triplesAmong(kMostSides)> triples{};
-  std::size_t count = 0;
-  for (std::uint8_t k = 2; k < kMostSides; ++k) {
-    for (std::uint8_t j = 1; j < k; ++j) {
-      for (std::uint8_t i = 0; i < j; ++i) triples[count++] = {i, j, k};
-    }
-  }
-  return triples;
-}();
+constexpr int kMostSides = 8;
+// The same for a second try, after a neighbour went. More would save 1.5% of the triangles for 10% more time.
+constexpr int kMostSidesAgain = 5;
 
 template <typename T>
 using PerSide = std::array<T, kMostSides>;
@@ -43,8 +29,9 @@ class Gap {
   std::span<const std::uint32_t> neighbours() const { return std::span(ids_).first(sides_); }
 
   /// Returns whether the vertex was removed.
-  bool tryRemove(std::uint32_t vertex) {
-    if (!gather(network_.vertices[vertex].edge) || !findFilling(network_.vertices[vertex])) return false;
+  bool tryRemove(std::uint32_t vertex, int mostSides) {
+    if (!gather(network_.vertices[vertex].edge, mostSides) || !findFilling(network_.vertices[vertex]))
+      return false;
     network_.vertices[vertex].edge = kNone;
     used_ = 0;
     const auto [i, j, k] = middle_;
@@ -64,9 +51,9 @@ class Gap {
   int after(int corner) const { return corner + 1 == sides_ ? 0 : corner + 1; }
 
   /// False on a border or rim, or with too many sides.
-  bool gather(Edge first) {
+  bool gather(Edge first, int mostSides) {
     sides_ = 0;
-    for (Edge spoke = first; spoke != kNone && sides_ < kMostSides;) {
+    for (Edge spoke = first; spoke != kNone && sides_ < mostSides;) {
       ids_[sides_] = network_.origin(next(spoke));
       corners_[sides_] = network_.vertices[ids_[sides_]];
       outside_[sides_] = network_.twin(next(spoke));
@@ -84,48 +71,65 @@ class Gap {
     return fit.within;
   }
 
+  bool isRuledOut(int from, int to) const { return (ruledOut_[from] >> to & 1) != 0; }
+
   /// Triangles that are all counter-clockwise cannot overlap, so no chord needs a test of its own.
   bool canFill(int from, int to) {
     if (after(from) == to) return true;
-    if ((tried_[from] >> to & 1) != 0) return fillings_[from][to].apex >= 0;
-    tried_[from] |= 1U << to;
+    if ((filled_[from] >> to & 1) != 0) return true;
     Filling& filling = fillings_[from][to];
     for (filling.apex = after(from); filling.apex != to; filling.apex = after(filling.apex)) {
+      if (isRuledOut(from, filling.apex) || isRuledOut(filling.apex, to)) continue;
       if (fits(from, filling.apex, to, filling.error) && canFill(from, filling.apex) &&
           canFill(filling.apex, to)) {
+        filled_[from] |= 1U << to;
         return true;
       }
     }
-    filling.apex = -1;
+    ruledOut_[from] |= 1U << to;
     return false;
   }
 
-  /// Lists the triangles that pass over the vertex within the bound. That one sample rules out most.
-  std::span<Triple> listMiddles(const Vertex& vertex) {
-    PerSide<double> x, y, rise;
-    for (int i = 0; i < sides_; ++i) {
-      x[i] = corners_[i].x - vertex.x;
-      y[i] = corners_[i].y - vertex.y;
-      rise[i] = double{corners_[i].height} - vertex.height;
+  /// The triangles that pass over the vertex within the bound, for each first corner i: bit 8 j + k, with
+  /// i < j < k. That one sample rules out most. `fits` has the last word, so single precision will do.
+  PerSide<std::uint64_t> listMiddles(const Vertex& vertex) const {
+    PerSide<float> x, y, rise;
+    for (int i = 0; i < kMostSides; ++i) {
+      x[i] = static_cast<float>(corners_[i].x - vertex.x);
+      y[i] = static_cast<float>(corners_[i].y - vertex.y);
+      rise[i] = corners_[i].height - vertex.height;
     }
-    std::size_t count = 0;
-    for (const Triple& triple : std::span(kTriples).first(triplesAmong(sides_))) {
-      const auto [i, j, k] = triple;
-      const auto weight = [&](int from, int to) { return y[from] * x[to] - x[from] * y[to]; };
-      const double ofI = weight(j, k), ofJ = weight(k, i), ofK = weight(i, j);
-      const double error = std::abs(ofI * rise[i] + ofJ * rise[j] + ofK * rise[k]), area = ofI + ofJ + ofK;
-      middles_[count] = triple;  // Kept by counting it, since a branch here is hard to predict.
-      count += std::min(std::min(gauge_.maxError() * area - error, ofI), std::min(ofJ, ofK)) >= 0 ? 1 : 0;
+    const auto bound = static_cast<float>(gauge_.maxError());
+    PerSide<std::uint64_t> middles{};
+    for (int first = 0; first < sides_; first += kLanes) {
+      const Lanes xs = loadLanes(&x[first]), ys = loadLanes(&y[first]), rises = loadLanes(&rise[first]);
+      const int end = std::min<int>(sides_, first + kLanes);
+      for (int j = 1; j + 1 < end; ++j) {
+        const Lanes ofI = y[j] * xs - x[j] * ys;
+        const unsigned later = (1U << sides_) - (2U << j);
+        for (int i = 0; i < j; ++i) {
+          const Lanes ofJ = ys * x[i] - xs * y[i], ofK = Lanes{} + (y[i] * x[j] - x[i] * y[j]);
+          const Lanes error = ofI * rise[i] + ofJ * rise[j] + ofK * rises, room = bound * (ofI + ofJ + ofK);
+          const unsigned ks =
+              maskOf((ofI >= 0) & (ofJ >= 0) & (ofK >= 0) & (error <= room) & (-error <= room));
+          middles[i] |= std::uint64_t{ks << first & later} << (kMostSides * j);
+        }
+      }
     }
-    return std::span(middles_).first(count);
+    return middles;
   }
 
   bool findFilling(const Vertex& vertex) {
-    tried_.fill(0);
-    for (const Triple& middle : listMiddles(vertex)) {
-      middle_ = middle;
-      const auto [i, j, k] = middle;
-      if (fits(i, j, k, middleError_) && canFill(i, j) && canFill(j, k) && canFill(k, i)) return true;
+    filled_.fill(0);
+    ruledOut_.fill(0);
+    const PerSide<std::uint64_t> middles = listMiddles(vertex);
+    for (int i = 0; i + 2 < sides_; ++i) {
+      for (std::uint64_t left = middles[i]; left != 0; left &= left - 1) {
+        const int j = std::countr_zero(left) / kMostSides, k = std::countr_zero(left) % kMostSides;
+        if (isRuledOut(i, j) || isRuledOut(j, k) || isRuledOut(k, i)) continue;
+        middle_ = {i, j, k};
+        if (fits(i, j, k, middleError_) && canFill(i, j) && canFill(j, k) && canFill(k, i)) return true;
+      }
     }
     return false;
   }
@@ -160,10 +164,10 @@ class Gap {
   PerSide<std::uint32_t> faces_{};
   int used_ = 0;  // How many of these faces are rebuilt.
 
-  std::array<Triple, kTriples.size()> middles_{};
-  Triple middle_{};
+  std::array<int, 3> middle_{};
   float middleError_ = 0;
-  PerSide<std::uint32_t> tried_{};  // A bit for each entry of `fillings_` that is known.
+  PerSide<std::uint32_t> filled_{};    // A bit for each entry of `fillings_` that is known to be sound,
+  PerSide<std::uint32_t> ruledOut_{};  // and for each that has no filling.
   PerSide<PerSide<Filling>> fillings_{};
 };
 
@@ -183,10 +187,11 @@ void thin(Network& network, const Gauge& gauge, const Metric& metric) {
   Gap gap(network, gauge, metric);
   const auto count = static_cast<std::uint32_t>(network.vertices.size());
   std::vector<std::uint8_t> worthTrying(count, 1);
-  for (bool any = true; any;) {
+  int mostSides = kMostSides;
+  for (bool any = true; any; mostSides = kMostSidesAgain) {
     any = false;
     for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
-      if (std::exchange(worthTrying[vertex], 0) == 0 || !gap.tryRemove(vertex)) continue;
+      if (std::exchange(worthTrying[vertex], 0) == 0 || !gap.tryRemove(vertex, mostSides)) continue;
       for (const std::uint32_t neighbour : gap.neighbours()) worthTrying[neighbour] = 1;
       any = true;
     }

@@ -118,7 +118,7 @@ void addPresetsCommand(CLI::App& app, Parsed& parsed) {
   command.callback([&parsed] { parsed.status = presetsCommand(parsed.name); });
 }
 
-void describeProgram(CLI::App& app, Parsed& parsed) {
+void describeProgram(CLI::App& app, Parsed& parsed, std::string_view firstWord) {
   app.name("meshkiln")
       ->description(std::string(helpFor("").summary))
       ->footer(std::string(helpFor("").footer));
@@ -134,8 +134,12 @@ void describeProgram(CLI::App& app, Parsed& parsed) {
       },
       "Print the version and the instruction set in use.");
 
-  for (const ShapeType type : {ShapeType::Plane, ShapeType::Cube, ShapeType::Terrain})
-    addShapeCommand(app, type, parsed);
+  const std::array shapes{ShapeType::Plane, ShapeType::Cube, ShapeType::Terrain};
+  // Describing the other subcommands would take a fifth of a small run's time.
+  for (const ShapeType type : shapes) {
+    if (nameOf(type) == firstWord) return addShapeCommand(app, type, parsed);
+  }
+  for (const ShapeType type : shapes) addShapeCommand(app, type, parsed);
   addBatchCommand(app, parsed);
   addInspectCommand(app, parsed);
   addPreviewCommand(app, parsed);
@@ -168,7 +172,7 @@ std::string complaintAbout(const CLI::App& app, const CLI::ParseError& error) {
 int runCommandLine(int count, const char* const* arguments) {
   Parsed parsed;
   CLI::App app;
-  describeProgram(app, parsed);
+  describeProgram(app, parsed, count > 1 ? arguments[1] : "");
   try {
     app.parse(count, arguments);
     if (app.get_subcommands().empty()) throw CLI::RequiredError("a subcommand");

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/vec2.hpp>
 
+#include "base/lanes.hpp"
+
 namespace meshkiln {
 namespace {
 
@@ -36,17 +38,33 @@ glm::vec3 normalOfFall(double alongX, double alongZ) {
   return {alongX * up, up, alongZ * up};
 }
 
+/// Single precision is several times as fast. It fails only beside a void or on an absurd slope, with a Y
+/// that is NaN or 0.
 void normalsOfRow(const float* p, std::ptrdiff_t stride, glm::dvec2 perUnit, std::span<glm::vec3> normals) {
-  const glm::dvec2 sixth = perUnit / 6.0;
-  const auto count = std::ssize(normals);
-  for (std::ptrdiff_t i = 0; i < count; ++i) {
-    const float w = p[i - 1], e = p[i + 1], n = p[i - stride], s = p[i + stride];
-    const float nw = p[i - stride - 1], se = p[i + stride + 1];
-    normals[i] = normalOfFall((2 * (w - e) + ((s - se) + (nw - n))) * sixth.x,
-                              (2 * (n - s) + ((e - se) + (nw - w))) * sixth.y);
+  const glm::vec2 sixth = perUnit / 6.0;
+  const auto fallAt = [=](auto at) {
+    const auto w = at(-1), e = at(1), n = at(-stride), s = at(stride), nw = at(-stride - 1),
+               se = at(stride + 1);
+    return std::array{(2 * (w - e) + ((s - se) + (nw - n))) * sixth.x,
+                      (2 * (n - s) + ((e - se) + (nw - w))) * sixth.y};
+  };
+  const auto upOf = [](auto x, auto z) { return 1 / squareRoot(x * x + z * z + 1); };
+  IntLanes failed{};
+  std::size_t i = 0;
+  for (; i + kLanes <= normals.size(); i += kLanes) {
+    const auto [x, z] = fallAt([&](std::ptrdiff_t offset) { return loadLanes(p + i + offset); });
+    const Lanes up = upOf(x, z);
+    storeTriples(x * up, up, z * up, &normals[i].x);
+    failed |= ~(up > 0);
   }
-  for (std::ptrdiff_t i = 0; i < count; ++i) {
-    if (!std::isnan(normals[i].y)) continue;
+  const std::size_t firstInDoubt = anyOf(failed) ? 0 : i;
+  for (; i < normals.size(); ++i) {
+    const auto [x, z] = fallAt([&](std::ptrdiff_t offset) { return *(p + i + offset); });
+    const float up = upOf(x, z);
+    normals[i] = {x * up, up, z * up};
+  }
+  for (i = firstInDoubt; i < normals.size(); ++i) {
+    if (normals[i].y > 0) continue;
     const glm::dvec2 fall = fallAtRim(p + i, stride) * perUnit;
     normals[i] = normalOfFall(fall.x, fall.y);
   }

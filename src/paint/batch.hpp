@@ -6,7 +6,7 @@
 #include <array>
 #include <glm/vec3.hpp>
 
-#include "paint/lanes.hpp"
+#include "base/lanes.hpp"
 
 namespace meshkiln {
 

@@ -8,7 +8,7 @@
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 
-#include "paint/lanes.hpp"
+#include "base/lanes.hpp"
 #include "paint/tile.hpp"
 
 namespace meshkiln {

@@ -7,8 +7,8 @@
 #include <mutex>
 #include <vector>
 
+#include "base/lanes.hpp"
 #include "image/image.hpp"
-#include "paint/lanes.hpp"
 
 namespace meshkiln {
 

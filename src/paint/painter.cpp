@@ -11,26 +11,14 @@
 namespace meshkiln {
 namespace {
 
-/// Four colours from `first` on, as they lie in a mesh.
-std::array<Lanes, 3> interleaved(const Batch3& colors, std::size_t first) {
-  const Lanes red = clamp01(loadLanes(&colors[0][first]));
-  const Lanes green = clamp01(loadLanes(&colors[1][first]));
-  const Lanes blue = clamp01(loadLanes(&colors[2][first]));
-  const Lanes redGreen = __builtin_shufflevector(red, green, 0, 2, 4, 6);
-  const Lanes greenBlue = __builtin_shufflevector(green, blue, 1, 3, 5, 7);
-  const Lanes blueRed = __builtin_shufflevector(blue, red, 0, 2, 5, 7);
-  return {__builtin_shufflevector(redGreen, blueRed, 0, 2, 4, 6),
-          __builtin_shufflevector(greenBlue, redGreen, 0, 2, 5, 7),
-          __builtin_shufflevector(blueRed, greenBlue, 1, 3, 5, 7)};
-}
-
 TakePoints paintInto(const LayerStack& stack, std::span<glm::vec3> colors) {
   return [&stack, colors](std::size_t first, const Points& points) {
     const Batch3 batch = stack.colorsAt(points);
     const std::span<glm::vec3> out = colors.subspan(first, points.count);
     std::size_t i = 0;
     for (; i + kLanes <= out.size(); i += kLanes) {
-      std::memcpy(&out[i], interleaved(batch, i).data(), kLanes * sizeof out[i]);
+      const auto channel = [&](int which) { return clamp01(loadLanes(&batch[which][i])); };
+      storeTriples(channel(0), channel(1), channel(2), &out[i].r);
     }
     for (; i < out.size(); ++i) out[i] = {clamp01(batch[0][i]), clamp01(batch[1][i]), clamp01(batch[2][i])};
   };

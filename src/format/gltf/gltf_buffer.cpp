@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -15,17 +16,23 @@ using StoredIndex = std::uint16_t;
 using StoredColor = std::uint64_t;                // Red in the lowest 16 bits, then green, blue and alpha.
 using StoredNormal = std::array<std::int8_t, 4>;  // Two coordinates, the code for 1, and padding.
 
-StoredColor storedColor(const glm::vec3& color) {
-  using Floats = float __attribute__((vector_size(16)));
-  using Integers = std::int32_t __attribute__((vector_size(16)));
-  using Shorts = std::uint16_t __attribute__((vector_size(8)));
-  constexpr Floats kNone{0, 0, 0, 0};
-  constexpr Floats kFull{1, 1, 1, 1};
-  Floats channels{color.r, color.g, color.b, 1};
-  channels = channels > kNone ? channels : kNone;
-  channels = channels < kFull ? channels : kFull;
-  const Integers codes = __builtin_convertvector(channels * 65535.0F + 0.5F, Integers);
-  return std::bit_cast<StoredColor>(__builtin_convertvector(codes, Shorts));
+/// Converts the channels as one flat list, which vectorises, and then spaces them out.
+void storeColors(std::span<const glm::vec3> colors, StoredColor* out) {
+  constexpr std::size_t kAtOnce = 256;
+  constexpr StoredColor kOpaque = StoredColor{0xFFFF} << 48;
+  std::array<std::uint16_t, 3 * kAtOnce + 1> codes{};
+  while (!colors.empty()) {
+    const std::size_t count = std::min(colors.size(), kAtOnce);
+    const float* const channels = &colors.front().r;
+    for (std::size_t i = 0; i < 3 * count; ++i)
+      codes[i] = static_cast<std::uint16_t>(static_cast<int>(channels[i] * 65535.0F + 0.5F));
+    for (std::size_t i = 0; i < count; ++i) {
+      StoredColor color = 0;
+      std::memcpy(&color, &codes[3 * i], sizeof color);
+      *out++ = color | kOpaque;
+    }
+    colors = colors.subspan(count);
+  }
 }
 
 /// meshopt_encodeFilterOct does this too, but its rounding depends on how the library was compiled.
@@ -47,7 +54,7 @@ void writeConverted(std::span<const Value> values, Convert convert, const ByteSi
   std::vector<Stored> piece;
   while (!values.empty()) {
     piece.resize(std::min(values.size(), kPieceBytes / sizeof(Stored)));
-    std::ranges::transform(values.first(piece.size()), piece.begin(), convert);
+    convert(values.first(piece.size()), piece.data());
     sink(bytesOf(piece));
     values = values.subspan(piece.size());
   }
@@ -55,13 +62,12 @@ void writeConverted(std::span<const Value> values, Convert convert, const ByteSi
 
 void writeBlock(const BufferBlock& block, const ByteSink& sink) {
   if (const auto* indices = std::get_if<ShortIndices>(&block)) {
-    const auto narrow = [](std::uint32_t index) { return static_cast<StoredIndex>(index); };
+    const auto narrow = [](auto wide, StoredIndex* out) { std::ranges::copy(wide, out); };
     writeConverted<StoredIndex>(indices->values, narrow, sink);
   } else if (const auto* colors = std::get_if<ShortColors>(&block)) {
-    const auto pack = [](const glm::vec3& color) { return storedColor(color); };
-    writeConverted<StoredColor>(colors->values, pack, sink);
+    writeConverted<StoredColor>(colors->values, storeColors, sink);
   } else if (const auto* normals = std::get_if<OctahedralNormals>(&block)) {
-    const auto fold = [](const glm::vec3& normal) { return storedNormal(normal); };
+    const auto fold = [](auto whole, StoredNormal* out) { std::ranges::transform(whole, out, storedNormal); };
     writeConverted<StoredNormal>(normals->values, fold, sink);
   } else {
     sink(std::get<std::string_view>(block));
