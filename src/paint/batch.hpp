@@ -22,7 +22,7 @@ using Batch3 = std::array<Batch, 3>;
 struct Points {
   std::size_t count = 0;
   Batch y{};
-  Batch3 normal{};  // Of length 1. Needed only for slopes and textures.
+  Batch3 normal{};  // Of length 1. Needed only for textures, and its Y for slopes.
   // Needed only for textures:
   std::array<double, kBatchSize> x{};
   std::array<double, kBatchSize> z{};

@@ -38,8 +38,11 @@ void appendSamples(const Surface& surface, glm::ivec2 start, int count, const gl
     smoothNormals(surface.heights, surface.lattice, {start.x, start.y, count, 1}, computed);
     normals = computed.data();
   }
+  if (!surface.stack.hasTextures()) {
+    for (int i = 0; i < count; ++i) points.normal[1][first + i] = normals[i].y;
+    return;
+  }
   for (int i = 0; i < count; ++i) points.setNormal(first + i, normals[i]);
-  if (!surface.stack.hasTextures()) return;
   for (int i = 0; i < count; ++i) points.x[first + i] = surface.lattice.x.position(start.x + i);
   std::fill_n(&points.z[first], count, surface.lattice.z.position(start.y));
 }
