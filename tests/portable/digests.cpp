@@ -1,0 +1,136 @@
+// digests SET: prints a digest of what each stage computes with that instruction set, for same_bits.sh.
+// It needs no library, so that a cross compiler can build it. The status is 77 if the processor lacks SET.
+
+#include <algorithm>
+#include <cstdio>
+
+#include "adaptive/simplify.hpp"
+#include "adaptive/solid.hpp"
+#include "base/bytes.hpp"
+#include "format/obj/decimal.hpp"
+#include "format/obj/obj_lines.hpp"
+#include "height/noise.hpp"
+#include "height/shaping.hpp"
+#include "mesh/cube.hpp"
+#include "mesh/grid.hpp"
+#include "mesh/subset.hpp"
+#include "paint/builtin_textures.hpp"
+#include "paint/painter.hpp"
+
+using namespace meshkiln;
+
+namespace {
+
+constexpr Lattice kLattice{{90, 1.7}, {61, 2.3}};
+
+/// FNV-1a.
+template <typename... Lists>
+void print(const char* stage, const Lists&... lists) {
+  std::uint64_t digest = 0xcbf29ce484222325;
+  std::size_t size = 0;
+  for (const std::string_view bytes : {bytesOf(lists)...}) {
+    for (const char byte : bytes) digest = (digest ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+    size += bytes.size();
+  }
+  std::printf("%s: %zu bytes, %016lx\n", stage, size, digest);
+}
+
+void printMesh(const char* stage, const Mesh& mesh) {
+  print(stage, mesh.positions, mesh.normals, mesh.uvs, mesh.colors, mesh.indices);
+  const ObjLines lines(mesh, {}, 6);
+  for (const auto& [kind, count] : {std::pair{ObjLine::Position, mesh.positions.size()},
+                                    {ObjLine::Normal, mesh.normals.size()},
+                                    {ObjLine::Element, mesh.elements()}}) {
+    std::string text(count * lines.length(kind).most + kPrintSlack, '\0');
+    text.resize(lines.print(text.data(), kind, 0, count) - text.data());
+    print("  as OBJ", text);
+  }
+}
+
+HeightWindow heightsOf(const Noise& noise, const Shaping& shaping, InstructionSet set) {
+  HeightWindow heights;
+  heights.moveTo(kLattice.whole().grown(2), kLattice.whole());
+  sampleNoise(noise, kLattice, kLattice.whole(), set, heights);
+  shapeHeights(shaping, kLattice, kLattice.whole(), heights);
+  return heights;
+}
+
+void printHeights(InstructionSet set) {
+  using enum NoiseType;
+  for (const NoiseType type : {Perlin, Simplex, Value, Random}) {
+    for (const Fractal fractal : {Fractal::Fbm, Fractal::Ridged, Fractal::Billow}) {
+      print("noise", heightsOf({type, fractal}, {}, set).values);
+      print(
+          "warped, far out",
+          heightsOf({.type = type, .fractal = fractal, .warp = 35, .offset = {1e12, -1e7}}, {}, set).values);
+    }
+  }
+  for (const auto shape : {Falloff::Shape::Square, Falloff::Shape::Round}) {
+    const Shaping shaping{-7.3, 41, 1.7, Falloff{shape, 2.6, 1.9}, {{0.1, 0}, {0.4, 0.1}, {0.9, 0.7}}};
+    print("shaping", heightsOf({}, shaping, set).values);
+  }
+}
+
+void printSimplified(const HeightWindow& heights) {
+  SimplifyScratch scratch;
+  for (const double error : {0.0, 0.05, 0.4, 3.0}) {
+    const Triangulation top =
+        simplify(heights, kLattice, kLattice.whole(), {error, error}, scratch, Pinches::Open);
+    std::vector<std::uint32_t> floor;
+    for (const SolidCorner& corner :
+         undersideOf(top, heights, kLattice, kLattice.whole(), Enclosure::Chunk).floor)
+      floor.push_back(corner.sample);
+    print("adaptive solid", top.samples, top.indices, std::array{top.error}, floor);
+  }
+}
+
+void printGround(const HeightWindow& heights) {
+  const std::vector<Layer> layers{
+      {.tint = {0.2, 0.4, 0.6}},
+      {.startHeight = 0.45,
+       .blendStrength = 0.1,
+       .tintStrength = 0.2,
+       .texture = std::make_shared<Image>(grassTexture())},
+      {.tintStrength = 0, .texture = std::make_shared<Image>(rockTexture()), .slope = {25, 90}}};
+  const Painter painter(layers, kLattice, {0, 30});
+  const ChunkPlan plan({groundSheet(kLattice, nullptr)}, kUnlimitedChunkSide);
+  Mesh grid, smooth, flat;
+  meshGrid(plan.at(0), &heights, {.scale = 0.37}, grid);
+  grid.colors.resize(grid.positions.size());
+  painter.vertexColors(heights, {kLattice.whole()}, grid.colors);
+  takeElementsOffVoids(grid, smooth);
+  flat = smooth;
+  takeSharedVertices(grid, VertexOrder::Grid, smooth);
+  printMesh("smooth", smooth);
+  std::vector<glm::vec3> colors(flat.elements());
+  painter.faceColors(heights, {{kLattice.whole()}, flat.indices}, colors);
+  takeFlatVertices(grid, true, colors, flat);
+  printMesh("flat", flat);
+  print("baked", painter.bake(heights, kLattice.whole(), {.size = 128}).bytes);
+  print("maps", painter.splatMaps(heights, kLattice.whole()).front().bytes,
+        normalMap(heights, kLattice, kLattice.whole()).bytes);
+}
+
+void printCube() {
+  const ChunkPlan plan(facesOf({{Axis{3, 0.1}, Axis{7, 1.3}, Axis{2, 5.9}}, Cube::Uv::Cross, {}}),
+                       kSmoothChunkSide);
+  Mesh cube;
+  meshGrid(plan.at(0), nullptr, {}, cube);
+  turnZUp(cube);
+  printMesh("cube", cube);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  const auto* const named = std::ranges::find(kInstructionSetNames, count > 1 ? arguments[1] : "");
+  if (named == kInstructionSetNames.end()) return 2;
+  const auto set = static_cast<InstructionSet>(named - kInstructionSetNames.begin());
+  if (usableInstructionSet(set) != set) return 77;
+  printHeights(set);
+  HeightWindow heights = heightsOf({.scale = 40}, {}, set);
+  for (int step = 0; step < 40; ++step) heights.at(20 + step * 7 % 13, 10 + step * 5 % 11) = kVoid;
+  printSimplified(heights);
+  printGround(heights);
+  printCube();
+}
