@@ -18,8 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kFractalSide = 2049;
-
 /// An error in metres, and the most triangles for each of delatin's.
 constexpr std::array<std::pair<int, double>, 4> kShares{{{1, 0.74}, {5, 0.64}, {10, 0.61}, {30, 0.61}}};
 
@@ -29,17 +27,16 @@ void writeFile(const std::string& path, std::string_view bytes) {
 }
 
 /// Ground that is rough down to single samples and spans exactly 0..1, as fractal.r32 and fractal.png.
-void makeFractal() {
-  if (fs::exists("fractal.png")) return;
-  meshkilnRun({"terrain", "--samples", std::to_string(kFractalSide), "--set",
+void makeFractal(int side) {
+  meshkilnRun({"terrain", "--samples", std::to_string(side), "--set",
                R"(noise={"scale": 512, "octaves": 10, "persistence": 0.526})", "--map",
                "height=fractal.r32"})();
-  std::vector<float> heights(std::size_t{kFractalSide} * kFractalSide);
+  std::vector<float> heights(static_cast<std::size_t>(side) * side);
   const std::string bytes = readFile("fractal.r32");
   std::memcpy(heights.data(), bytes.data(), std::min(bytes.size(), bytesOf(heights).size()));
   const float low = *std::min_element(heights.begin(), heights.end());
   const float high = *std::max_element(heights.begin(), heights.end());
-  Image image({kFractalSide, kFractalSide, 1, 16});
+  Image image({side, side, 1, 16});
   for (std::size_t i = 0; i < heights.size(); ++i) {
     heights[i] = (heights[i] - low) / (high - low);
     const auto code = static_cast<std::uint16_t>(std::lround(heights[i] * 65535));
@@ -49,39 +46,33 @@ void makeFractal() {
   writeFile("fractal.png", encodePng(image));
 }
 
-void needDelatin() {
-  needProgram("node");
-  if (!fs::exists(NODE_MODULES "/delatin")) throw NotMeasured{"./dev bench installs delatin"};
-}
-
-std::size_t trianglesByDelatin(const std::string& file, int width, double error) {
+Words delatin(const std::string& file, int width, double error) {
+  needPackage("delatin");
   const std::string modules = "NODE_PATH=" NODE_MODULES, script = BENCH_FOLDER "/delatin.cjs";
-  run({"env", modules, "node", script, file, std::to_string(width), fmt::format("{}", error), "count"});
-  return std::stoul(readFile("count"));
+  return {"env",
+          modules,
+          "node",
+          "--max-old-space-size=16384",
+          script,
+          file,
+          std::to_string(width),
+          fmt::format("{}", error),
+          "count"};
 }
 
 /// Ours reads the file that the peer reads.
-Figure overPeerOnFractal(const std::string& file, const Action& peer) {
-  makeFractal();
-  return timeRatio(meshkilnRun({"terrain", "--heightmap", file, "--height", "1000", "--max-error", "3", "-o",
-                                "out/a.glb"}),
-                   peer, 3);
+Figure overPeerOnFractal(const Size& size, const std::string& file, const Words& peer) {
+  makeFractal(size.side);
+  const Words ours{"terrain", "--heightmap", file, "--height", "1000", "--max-error", "3", "-o", "out/a.glb"};
+  return size.times > 1 ? overSlowPeer(ours, peer)
+                        : timeRatio(
+                              meshkilnRun(ours), [&] { run(peer); }, 3);
 }
 
-Figure overDelatin() {
-  needDelatin();
-  std::size_t triangles = 0;
-  Figure figure = overPeerOnFractal(
-      "fractal.r32", [&] { triangles = trianglesByDelatin("fractal.r32", kFractalSide, 0.003); });
-  figure.detail += fmt::format("; delatin makes {} triangles", triangles);
-  return figure;
-}
-
-Figure overHmm() {
+Figure overHmm(const Size& size) {
   needProgram("hmm");
-  return overPeerOnFractal("fractal.png", [] {
-    run({"hmm", "fractal.png", "out/a.stl", "-z", "1000", "-e", "0.003", "-q"});
-  });
+  return overPeerOnFractal(size, "fractal.png",
+                           {"hmm", "fractal.png", "out/a.stl", "-z", "1000", "-e", "0.003", "-q"});
 }
 
 std::vector<test::Triangle> trianglesOfTile(const fs::path& tile, int error, const std::string& chunk) {
@@ -108,10 +99,10 @@ std::vector<float> metersIn(const Image& terrainRgb) {
 
 Figure trianglesOverDelatin(const fs::path& tile, int error, const std::string& chunk) {
   const std::size_t ours = trianglesOfTile(tile, error, chunk).size();
-  needDelatin();
   const Image image = decodeImage(readFile(tile), tile);
   writeFile("tile.r32", bytesOf(metersIn(image)));
-  const std::size_t theirs = trianglesByDelatin("tile.r32", image.width, error);
+  run(delatin("tile.r32", image.width, error));
+  const std::size_t theirs = std::stoul(readFile("count"));
   return {static_cast<double>(ours) / static_cast<double>(theirs), fmt::format("{} and {}", ours, theirs)};
 }
 
@@ -152,14 +143,21 @@ Figure growthBeyondTheGrid() {
 
 }  // namespace
 
+std::vector<Target> mesherTargets(const Size& size) {
+  const std::string meaning = size.meaning("0.3% error, time over that mesher's");
+  return {{"delatin", meaning, 0.1,
+           [=] { return overPeerOnFractal(size, "fractal.r32", delatin("fractal.r32", size.side, 0.003)); }},
+          {"hmm", meaning, 0.2, [=] { return overHmm(size); }}};
+}
+
 std::vector<Target> adaptiveTargets() {
   // The aim is 0, but the four peaks each move a little from run to run.
   constexpr double kPeakJitter = 2;
   const char* const named = std::getenv("MESHKILN_BENCH_TILE");
   const fs::path tile = named == nullptr || *named == '\0' ? fs::path() : fs::absolute(named);
   std::vector<Target> targets{
-      {"adaptive-delatin", "2049 x 2049 at 0.3% of its height, time over delatin's", 0.1, overDelatin},
-      {"adaptive-hmm", "2049 x 2049 at 0.3% of its height, time over hmm's", 0.2, overHmm},
+      twoThreadsOverOne("adaptive-threads",
+                        {"terrain", "--samples", "2049", "--max-error", "0.09", "-o", "out/a.glb"}),
       {"adaptive-growth", "6480 x 6480, MiB more, beyond what the grid adds", kPeakJitter,
        growthBeyondTheGrid},
       {"slivers", "the tile, worst % of triangles with an angle under 5 deg", 0.5,

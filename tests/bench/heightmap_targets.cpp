@@ -34,7 +34,7 @@ Words meshing(const std::string& file) {
 
 Figure overDecodingOrNoise(const std::string& file, const Action& onlyDecode) {
   const Action noise = meshkilnRun({"terrain", "--samples", "8192", "-o", "out/"});
-  return timeRatio(meshkilnRun(meshing(file)), {onlyDecode, noise}, 3);
+  return timeRatio(meshkilnRun(meshing(file)), {onlyDecode, noise}, 5);
 }
 
 Figure pngTime() {

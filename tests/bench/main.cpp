@@ -1,4 +1,5 @@
-// bench [WORD...]: measures the targets whose names hold a WORD, or all. The status is 1 if one is missed.
+// bench [--tenfold] [WORD...]: measures the targets whose names hold a WORD, or all; with --tenfold, those
+// that have a form at ten times the samples. The status is 1 if one is missed.
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -30,13 +31,20 @@ bool report(const Target& target) {
   return met;
 }
 
+std::vector<std::vector<Target>> targetsAt(const Size& size) {
+  std::vector targets{gridTargets(size), exporterTargets(size), mesherTargets(size)};
+  if (size.times > 1) return targets;
+  targets.insert(targets.end(), {footprintTargets(), noiseTargets(), paintTargets(), heightmapTargets(),
+                                 adaptiveTargets(), pipelineTargets()});
+  return targets;
+}
+
 }  // namespace
 
 int main(int count, char** arguments) try {
-  const Words words(arguments + 1, arguments + count);
+  Words words(arguments + 1, arguments + count);
   // Before leaving the user's folder, where a path from the environment may start.
-  const auto everyTarget = {gridTargets(),      noiseTargets(),    paintTargets(),
-                            heightmapTargets(), adaptiveTargets(), pipelineTargets()};
+  const auto everyTarget = targetsAt(std::erase(words, "--tenfold") > 0 ? kTenfold : kUsual);
   const fs::path scratch = fs::temp_directory_path() / fmt::format("meshkiln-bench-{}", getpid());
   fs::create_directory(scratch);
   fs::current_path(scratch);

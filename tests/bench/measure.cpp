@@ -10,6 +10,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/text.hpp"
+
 namespace meshkiln::bench {
 namespace {
 
@@ -38,7 +40,38 @@ Words quietCommand(Words words) {
   return words;
 }
 
+struct Cost {
+  double seconds = 0;
+  double mebibytes = 0;
+};
+
+/// Through GNU time, because a child of ours would start with our own peak. The output goes to `log`.
+Cost costOf(const Words& command) {
+  const Words timed{"sh", "-c", R"(exec /usr/bin/time -f %M -o peak "$@" >log 2>&1)", "sh"};
+  const double seconds = secondsOf([&] { run(timed + command); });
+  double kibibytes = 0;
+  if (!(std::ifstream("peak") >> kibibytes)) throw std::runtime_error("GNU time gave no figure");
+  return {seconds, kibibytes / 1024};
+}
+
+std::string firstErrorInLog() {
+  std::ifstream log("log");
+  for (std::string line; std::getline(log, line);) {
+    if (lowerCase(line).find("error") != std::string::npos) return line;
+  }
+  return "it gave no reason";
+}
+
 }  // namespace
+
+std::string Size::meaning(const std::string& measure) const {
+  return fmt::format("{0} x {0}, {1}", side, measure);
+}
+
+Words operator+(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
 
 void run(Words words) {
   std::vector<char*> arguments(words.size() + 1);
@@ -57,6 +90,11 @@ void needProgram(const std::string& program) {
   } catch (const std::runtime_error&) {
     throw NotMeasured{program + " is not on the PATH"};
   }
+}
+
+void needPackage(const std::string& name) {
+  needProgram("node");
+  if (!std::filesystem::exists(NODE_MODULES "/" + name)) throw NotMeasured{"./dev bench installs " + name};
 }
 
 Action meshkilnRun(Words words) {
@@ -80,14 +118,30 @@ Figure timeRatio(const Action& ours, const std::vector<Action>& theirs, int roun
           fmt::format("{:.1f} ms and {:.1f} ms", 1000 * medianOf(ourTimes), 1000 * medianOf(theirTimes))};
 }
 
-double peakMebibytes(Words words) {
-  // Through GNU time, because a child of ours would start with our own peak.
-  words = quietCommand(std::move(words));
-  words.insert(words.begin(), {"/usr/bin/time", "-f", "%M", "-o", "peak"});
-  secondsOf([&] { run(words); });
-  double kibibytes = 0;
-  if (!(std::ifstream("peak") >> kibibytes)) throw std::runtime_error("GNU time gave no figure");
-  return kibibytes / 1024;
+Target twoThreadsOverOne(const std::string& name, const Words& words) {
+  constexpr double kMost = 0.588;  // 1.7 times as fast.
+  return {name, "time on two threads over time on one", kMost, [=] {
+            return timeRatio(meshkilnRun(words + Words{"-j", "2"}), meshkilnRun(words + Words{"-j", "1"}));
+          }};
+}
+
+Figure overSlowPeer(const Words& ours, const Words& peer) {
+  const Cost before = costOf(quietCommand(ours));
+  Cost theirs;
+  try {
+    theirs = costOf(peer);
+  } catch (const std::runtime_error&) {
+    throw NotMeasured{"the peer failed: " + firstErrorInLog()};
+  }
+  const double seconds = (before.seconds + costOf(quietCommand(ours)).seconds) / 2;
+  return {seconds / theirs.seconds, fmt::format("{:.2f} s in {:.0f} MiB, and {:.1f} s in {:.0f} MiB", seconds,
+                                                before.mebibytes, theirs.seconds, theirs.mebibytes)};
+}
+
+double peakMebibytes(const Words& words) {
+  std::vector<double> peaks(3);
+  std::ranges::generate(peaks, [&] { return costOf(quietCommand(words)).mebibytes; });
+  return medianOf(peaks);
 }
 
 }  // namespace meshkiln::bench

@@ -10,12 +10,6 @@
 namespace meshkiln::bench {
 namespace {
 
-constexpr const char* kTints = R"(layers=[{"tint": "#2a5d8f"},
-    {"tint": "#d8c690", "startHeight": 0.35, "blendStrength": 0.05},
-    {"tint": "#4f7d3a", "startHeight": 0.42, "blendStrength": 0.1},
-    {"tint": "#6e665e", "slope": [25, 90]},
-    {"tint": "#f4f8ff", "startHeight": 0.62, "blendStrength": 0.1}])";
-
 constexpr const char* kTextures = R"(layers=[{"texture": "builtin:water"},
     {"texture": "builtin:sand", "startHeight": 0.35, "blendStrength": 0.05},
     {"texture": "builtin:grass", "startHeight": 0.42, "blendStrength": 0.1},
@@ -30,8 +24,8 @@ Words bake(int chunks, const std::string& out, const std::string& format = "glb"
 }
 
 Figure colorsOverPlain() {
-  return timeRatio(meshkilnRun({"terrain", "--samples", "2049", "--set", kTints, "-o", "out/a.glb"}),
-                   meshkilnRun({"terrain", "--samples", "2049", "-o", "out/a.glb"}));
+  return timeRatio(meshkilnRun({"terrain", "--samples", "2049", "--set", kFiveTints, "-o", "out/a.glb"}),
+                   meshkilnRun({"terrain", "--samples", "2049", "-o", "out/a.glb"}), 21);
 }
 
 void writeWithLibpng(const Image& image, const std::string& path) {
@@ -70,6 +64,7 @@ std::vector<Target> paintTargets() {
   const std::string growth = "60 baked chunks, MiB more than 12";
   return {{"paint-vertex", "2049 x 2049, five layers, time over a plain GLB's", 1.5, colorsOverPlain},
           {"paint-bake", "five textured layers, time over libpng's encoding alone", 1, bakeOverLibpng},
+          twoThreadsOverOne("paint-threads", bake(24, "out/a.glb")),
           {"paint-growth-glb", growth, 16, [] { return bakeGrowth("out/a.glb"); }},
           {"paint-growth-folder", growth, 16, [] { return bakeGrowth("out/"); }}};
 }

@@ -39,11 +39,7 @@ Figure batchOverSeparateRuns() {
 }
 
 Figure rerunOverFirstRun(const Words& world) {
-  const auto into = [&](const std::string& folder) {
-    Words words = world;
-    words.insert(words.end(), {"-o", folder});
-    return meshkilnRun(words);
-  };
+  const auto into = [&](const std::string& folder) { return meshkilnRun(world + Words{"-o", folder}); };
   // The warm-up fills `kept`.
   std::filesystem::remove_all("kept");
   return timeRatio(into("kept/"), into("out/"), 3);
@@ -75,12 +71,10 @@ double cpuSecondsOf(const Action& action) {
 /// The merge counts as part of the shards' work.
 Figure shardsOverSingleRun() {
   constexpr int kRounds = 5;
-  const Words world{"terrain", "--samples", "4097", "-o", "out/"};
+  const Words world{"terrain", "--samples", "6480", "-o", "out/"};
   std::vector<Action> steps;
   for (const char* share : {"1/4", "2/4", "3/4", "4/4"}) {
-    Words words = world;
-    words.insert(words.end(), {"--shard", share});
-    steps.push_back(meshkilnRun(words));
+    steps.push_back(meshkilnRun(world + Words{"--shard", share}));
   }
   steps.push_back(meshkilnRun({"merge", "out"}));
   std::vector<Figure> rounds;
@@ -99,7 +93,7 @@ std::vector<Target> pipelineTargets() {
       {"pipeline-batch", "1,000 small presets, time over separate runs'", 0.2, batchOverSeparateRuns},
       {"pipeline-textured", "unchanged rerun, 953 x 953, time over the first run's", 0.2, texturedRerun},
       {"pipeline-adaptive", "unchanged rerun, 2049 x 2049, time over the first run's", 0.2, adaptiveRerun},
-      {"pipeline-shards", "4097 x 4097 in four shards, CPU time over one run's", 1.15, shardsOverSingleRun}};
+      {"pipeline-shards", "6480 x 6480 in four shards, CPU time over one run's", 1.15, shardsOverSingleRun}};
 }
 
 }  // namespace meshkiln::bench
