@@ -4,12 +4,23 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <vector>
+
 #include "base/machine.hpp"
+#include "base/turn.hpp"
 
 namespace meshkiln {
 namespace {
 
-void runPipeline(std::size_t count, std::size_t slots, const Workers::Steps& steps) {
+/// For each Turn of a run.
+struct Tokens {
+  std::vector<char> slots;
+  char preparing = 0;
+  char consuming = 0;
+};
+
+void runPipeline(std::size_t count, Tokens& tokens, const Workers::Steps& steps) {
+  const std::size_t slots = tokens.slots.size();
   // Items leave in order and at most `slots` are in flight, so no two share `index % slots`.
   std::size_t next = 0;
   const auto prepare = [&](tbb::flow_control& flow) -> std::size_t {
@@ -17,14 +28,19 @@ void runPipeline(std::size_t count, std::size_t slots, const Workers::Steps& ste
       flow.stop();
       return 0;
     }
+    const Turn inOrder(tokens.preparing), inSlot(tokens.slots[next % slots]);
     if (steps.prepare) steps.prepare(next, next % slots);
     return next++;
   };
   const auto produce = [&](std::size_t index) {
+    const Turn inSlot(tokens.slots[index % slots]);
     steps.produce(index, index % slots);
     return index;
   };
-  const auto consume = [&](std::size_t index) { steps.consume(index, index % slots); };
+  const auto consume = [&](std::size_t index) {
+    const Turn inOrder(tokens.consuming), inSlot(tokens.slots[index % slots]);
+    steps.consume(index, index % slots);
+  };
   // An isolated context: a failure elsewhere must not end a nested run early as if it were done.
   tbb::task_group_context context(tbb::task_group_context::isolated);
   tbb::parallel_pipeline(slots,
@@ -57,8 +73,11 @@ void Workers::inOrder(std::size_t count, const Steps& steps) {
     return;
   }
   std::call_once(started_, [&] { arena_ = std::make_unique<Arena>(threads_); });
+  Tokens tokens{std::vector<char>(slots())};
+  { const Turn beforeAll(tokens.preparing); }
   // Isolation keeps a thread that waits for a nested run from starting a long outer item.
-  arena_->arena.execute([&] { tbb::this_task_arena::isolate([&] { runPipeline(count, slots(), steps); }); });
+  arena_->arena.execute([&] { tbb::this_task_arena::isolate([&] { runPipeline(count, tokens, steps); }); });
+  const Turn afterAll(tokens.consuming);
 }
 
 }  // namespace meshkiln
