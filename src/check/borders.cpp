@@ -54,7 +54,7 @@ Frame frameOf(const std::filesystem::path& path, const ManifestEntry& entry, con
           .shifted = offset.has_value(),
           .lastDigit = format->printsDecimals ? std::pow(10.0, -facts.precision) : 0,
           .zUp = facts.zUp,
-          .smooth = !facts.flat && extension != "stl",  // STL has normals for faces only.
+          .smooth = !facts.flat && format->holdsNormals,
           .solid = facts.solid};
 }
 

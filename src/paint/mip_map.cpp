@@ -5,7 +5,7 @@
 #include <cmath>
 #include <functional>
 
-#include "paint/srgb.hpp"
+#include "image/srgb_tables.hpp"
 
 namespace meshkiln {
 namespace {

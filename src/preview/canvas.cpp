@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
-#include "preview/srgb_tables.hpp"
+#include "image/srgb_tables.hpp"
 
 namespace meshkiln::preview {
 namespace {

@@ -5,7 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "preview/srgb_tables.hpp"
+#include "image/srgb_tables.hpp"
 
 namespace meshkiln::preview {
 namespace {

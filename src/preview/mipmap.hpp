@@ -8,7 +8,8 @@
 
 namespace meshkiln::preview {
 
-/// A texture at every power of two of smallness, filtered in linear light.
+/// A texture at every power of two of smallness, filtered in linear light as a GPU would, so that the preview
+/// shows what a viewer will. The bake's MipMap filters better, and needs over twice the memory.
 class Mipmap {
  public:
   /// How to read the texels that one pixel covers: a row of taps at one level of detail.
