@@ -10,6 +10,7 @@
 #include "gdal/esri_text.hpp"
 #include "gdal/files.hpp"
 #include "gdal/messages.hpp"
+#include "gdal/xyz_text.hpp"
 #include "heightmap/gdal_interface.hpp"
 
 namespace meshkiln::gdal {
@@ -143,6 +144,9 @@ void checkContent(GDALDataset& raster, bool isInMosaic) {
     EsriText text(name, raster.GetRasterXSize(), raster.GetRasterYSize());
     if (isInMosaic) checkGdalAgrees(raster, text);
     text.finish();
+  } else if (driver == "XYZ") {
+    checkXyzText(raster);
+    checkBothEnds(raster);
   } else if (driver != "GTiff" && driver != "VRT" && raster.GetRasterCount() > 0) {
     checkBothEnds(raster);
   }

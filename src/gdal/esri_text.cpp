@@ -3,7 +3,6 @@
 #include <cpl_conv.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -15,29 +14,19 @@ namespace {
 
 constexpr int kEnd = -1;
 constexpr int kDosEnd = 0x1a;
-constexpr std::size_t kLongestWord = 400;
 
 bool isSpace(int letter) {
   return letter == ' ' || (letter >= '\t' && letter <= '\r') || letter == kDosEnd;
 }
 
-/// "1,234" may be a thousand or so, or a little over one. "1234,567", "0,125" and "1,5" are decimals.
-bool mayBeThousands(std::string_view word) {
-  if (word.starts_with('-')) word.remove_prefix(1);
-  const std::size_t comma = word.find(',');
-  return comma >= 1 && comma <= 3 && word.size() == comma + 4 && word.front() != '0';
-}
-
-bool parse(std::string_view word, double& value) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  return error == std::errc() && end == word.data() + word.size() && word.size() < kLongestWord;
-}
-
 }  // namespace
 
 EsriText::EsriText(const std::string& name, int columns, int rows)
-    : file_(openUnpacked(name)), name_(CPLGetFilename(name.c_str())), columns_(columns), rows_(rows) {
+    : file_(openUnpacked(name)),
+      name_(CPLGetFilename(name.c_str())),
+      numbers_(name_),
+      columns_(columns),
+      rows_(rows) {
   // GDAL has read the header's values. A key that comes again is refused below, as not a number.
   std::vector keys{"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
                    "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
@@ -56,10 +45,7 @@ void EsriText::read(int column, int row, std::span<float> values) {
 void EsriText::finish() {
   while (!word_.empty()) takeSample();
   if (taken_ != static_cast<std::uint64_t>(columns_) * rows_) failOnCount();
-  if (!doubtfulComma_.empty() && !hasDecimalComma_) {
-    throw InputError("\"{}\" in {} could be thousands or a decimal; write numbers without commas",
-                     doubtfulComma_, name_);
-  }
+  numbers_.finish();
   if (mayBeCutShort_) {
     CPLError(CE_Warning, CPLE_AppDefined, "%s has no final line break, so its last number may be cut short",
              name_.c_str());
@@ -82,24 +68,15 @@ void EsriText::nextWord() {
   int letter = std::exchange(endedLine_, false) ? '\n' : ' ';
   for (; isSpace(letter); letter = nextByte()) line_ += letter == '\n' ? 1 : 0;
   for (; letter != kEnd && !isSpace(letter); letter = nextByte()) {
-    if (word_.size() <= kLongestWord) word_ += static_cast<char>(letter);
+    if (word_.size() <= TextNumbers::kLongestWord) word_ += static_cast<char>(letter);
   }
   endedLine_ = letter == '\n';
   if (letter == kEnd && !word_.empty()) mayBeCutShort_ = word_.size() < previousLength;
 }
 
 double EsriText::takeNumber() {
-  double value = std::numeric_limits<double>::quiet_NaN();
-  if (word_ != "null" && !parse(word_, value)) {
-    std::string withPoint = word_;
-    std::ranges::replace(withPoint, ',', '.');
-    if (word_.ends_with(',') || !parse(withPoint, value)) {
-      throw InputError("line {} of {}: \"{}\" is not a number; write plain numbers with spaces between them",
-                       line_, name_, word_.substr(0, 24));
-    }
-    hasDecimalComma_ = hasDecimalComma_ || !mayBeThousands(word_);
-    if (doubtfulComma_.empty()) doubtfulComma_ = word_;
-  }
+  const double value =
+      word_ == "null" ? std::numeric_limits<double>::quiet_NaN() : numbers_.read(word_, line_);
   nextWord();
   return value;
 }

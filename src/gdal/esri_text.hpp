@@ -5,6 +5,7 @@
 #include <string>
 
 #include "gdal/files.hpp"
+#include "gdal/text_numbers.hpp"
 
 namespace meshkiln::gdal {
 
@@ -28,6 +29,7 @@ class EsriText {
 
   OpenFile file_;
   std::string name_;
+  TextNumbers numbers_;
   int columns_;
   int rows_;
   std::string piece_;
@@ -37,8 +39,6 @@ class EsriText {
   bool endedLine_ = false;
   bool mayBeCutShort_ = false;
   std::uint64_t taken_ = 0;
-  bool hasDecimalComma_ = false;
-  std::string doubtfulComma_;
 };
 
 }  // namespace meshkiln::gdal

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "gdal/messages.hpp"
+#include "gdal/trimmed_text.hpp"
 
 namespace meshkiln::gdal {
 namespace {
@@ -23,6 +24,10 @@ bool hasEnding(const std::string& name, std::initializer_list<std::string_view> 
   return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
 }
 
+std::string_view untrimmed(std::string_view name) {
+  return name.substr(name.starts_with(kTrimmedPrefix) ? kTrimmedPrefix.size() : 0);
+}
+
 Raster tryToOpen(const std::string& name) {
   return Raster(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY));
 }
@@ -32,8 +37,14 @@ std::string_view remedyFor(const std::string& name) {
     return "an SRTM tile must be whole and keep a name like N47E008.hgt";
   }
   if (hasEnding(name, {".asc", ".txt"})) {
-    return "an Esri grid is plain ASCII, with no byte-order mark, and starts with ncols and nrows";
+    return "an Esri grid is ASCII or UTF-8, starts with ncols and nrows, and has spaces between its numbers";
   }
+  if (hasEnding(name, {".xyz", ".csv"})) {
+    return "an XYZ grid is ASCII or UTF-8: at most one line of column names, then x, y and z as plain "
+           "numbers, evenly spaced and sorted by y and rising x; gdal_grid makes a grid of scattered points";
+  }
+  if (hasEnding(name, {".pgm", ".ppm"}))
+    return "a PGM starts with P2 or P5; save one that is text as ASCII or UTF-8";
   return "if it is whole, convert it to GeoTIFF or PNG, or for bare samples set heightmap.type";
 }
 
@@ -108,11 +119,12 @@ std::vector<std::string> filesOf(GDALDataset& raster) {
 }
 
 bool isInArchive(std::string_view name) {
+  name = untrimmed(name);
   return name.starts_with("/vsizip/") || name.starts_with("/vsigzip/") || name.starts_with("/vsitar/");
 }
 
 std::string fileOnDisk(const std::string& name) {
-  std::string inner = name;
+  std::string inner(untrimmed(name));
   while (isInArchive(inner)) inner.erase(0, inner.find('/', 1) + 1);
   std::error_code ignored;
   std::filesystem::path path = inner;

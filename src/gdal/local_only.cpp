@@ -12,6 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "gdal/trimmed_text.hpp"
+
 namespace meshkiln::gdal {
 namespace {
 
@@ -84,6 +86,16 @@ GDALDataset* refuseAllButFiles(GDALOpenInfo* request) {
   return nullptr;
 }
 
+void registerDriver(const char* name, GDALDataset* (*open)(GDALOpenInfo*)) {
+  auto* driver = new GDALDriver;
+  driver->SetDescription(name);
+  for (const char* kind : {GDAL_DCAP_RASTER, GDAL_DCAP_MULTIDIM_RASTER, GDAL_DCAP_VECTOR}) {
+    driver->SetMetadataItem(kind, "YES");
+  }
+  driver->pfnOpen = open;
+  GetGDALDriverManager()->RegisterDriver(driver);
+}
+
 void registerLocalDrivers() {
   GDALAllRegister();
   GDALDriverManager& manager = *GetGDALDriverManager();
@@ -92,16 +104,11 @@ void registerLocalDrivers() {
   for (int index = 0; index < manager.GetDriverCount(); ++index) drivers.push_back(manager.GetDriver(index));
   for (GDALDriver* driver : drivers) manager.DeregisterDriver(driver);
 
-  auto* gate = new GDALDriver;
-  gate->SetDescription("LocalFilesOnly");
-  for (const char* kind : {GDAL_DCAP_RASTER, GDAL_DCAP_MULTIDIM_RASTER, GDAL_DCAP_VECTOR}) {
-    gate->SetMetadataItem(kind, "YES");
-  }
-  gate->pfnOpen = refuseAllButFiles;
-  manager.RegisterDriver(gate);
+  registerDriver("LocalFilesOnly", refuseAllButFiles);
   for (GDALDriver* driver : drivers) {
     if (isListed(kLocalDrivers, driver->GetDescription())) manager.RegisterDriver(driver);
   }
+  registerDriver("TrimmedText", openTrimmedGrid);
 }
 
 }  // namespace
@@ -113,6 +120,7 @@ void startLocalOnly() {
     registerLocalDrivers();
     setOptions();
     emptyRemoteFileSystems();
+    installTrimmedFileSystem();
     CPLHTTPSetFetchCallback(refuseFetch, nullptr);
   });
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <string>
 
+#include "gdal/files.hpp"
 #include "gdal/messages.hpp"
 
 namespace meshkiln::gdal {
@@ -33,7 +34,8 @@ bool isWebMercator(OGRSpatialReferenceH system) {
 }  // namespace
 
 bool isPlaced(GDALDataset& raster) {
-  return transformOf(raster) != kNoTransform;
+  // Points have coordinates even where they happen to be those of a bare image.
+  return transformOf(raster) != kNoTransform || driverOf(raster) == "XYZ";
 }
 
 Placement placementOf(GDALDataset& raster) {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+// GDAL does not know a text grid that starts with a byte-order mark or a blank. Such a file is opened through
+// a file system that hides them, so that its side files and the mosaics that name it still work.
+
+class GDALDataset;
+class GDALOpenInfo;
+
+namespace meshkiln::gdal {
+
+inline constexpr std::string_view kTrimmedPrefix = "/vsitrimmed/";
+
+void installTrimmedFileSystem();
+
+/// A driver's open function. Null unless the file is such a grid.
+GDALDataset* openTrimmedGrid(GDALOpenInfo* request);
+
+}  // namespace meshkiln::gdal

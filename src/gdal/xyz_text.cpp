@@ -1,0 +1,108 @@
+#include "gdal/xyz_text.hpp"
+
+#include <gdal_priv.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/error.hpp"
+#include "gdal/files.hpp"
+#include "gdal/text_numbers.hpp"
+
+namespace meshkiln::gdal {
+namespace {
+
+using Fields = std::vector<std::string_view>;
+
+constexpr std::ptrdiff_t kAxes = 3;
+
+void split(std::string_view line, std::string_view separators, Fields& fields) {
+  fields.clear();
+  for (std::size_t end = 0, start = 0; (start = line.find_first_not_of(separators, end)) != line.npos;) {
+    end = line.find_first_of(separators, start);
+    fields.push_back(line.substr(start, end - start));
+  }
+}
+
+/// A comma is part of a number only where the fields stand apart without it.
+void splitPoint(std::string_view line, Fields& fields) {
+  split(line, " \t;\x1a", fields);
+  const auto isList = [](std::string_view field) {
+    return field.ends_with(',') || std::ranges::count(field, ',') > 1;
+  };
+  if (std::ssize(fields) < kAxes || std::ranges::any_of(fields, isList)) split(line, " \t;\x1a,", fields);
+}
+
+/// Holds each line to the pattern of the first point. A column that starts as text is a label.
+class Points {
+ public:
+  explicit Points(const std::string& fileName) : fileName_(fileName), numbers_(fileName) {}
+
+  void add(const Fields& fields, std::uint64_t line) {
+    if (count_++ == 0) {
+      const bool hasLabels = std::ranges::count_if(fields, TextNumbers::isNumber) >= kAxes;
+      for (const std::string_view field : fields)
+        isLabel_.push_back(hasLabels && !TextNumbers::isNumber(field));
+    }
+    const bool hasLabels = std::ranges::count(isLabel_, true) > 0;  // They may be empty, or hold spaces.
+    if (fields.size() != isLabel_.size() && !hasLabels) {
+      throw InputError(
+          "line {} of {} has {} fields, and the first point {}; write x, y and z as plain numbers", line,
+          fileName_, fields.size(), isLabel_.size());
+    }
+    for (std::size_t column = 0; column < std::min(fields.size(), isLabel_.size()); ++column) {
+      if (!isLabel_[column]) addNumber(fields[column], line);
+    }
+  }
+
+  std::uint64_t finish() const {
+    numbers_.finish();
+    return count_;
+  }
+
+ private:
+  void addNumber(std::string_view word, std::uint64_t line) {
+    numbers_.read(word, line);
+    const std::size_t sign = word.find_first_of(".,");
+    if (sign == word.npos) return;
+    if (decimalSign_ == 0) decimalSign_ = word[sign];
+    if (decimalSign_ == word[sign]) return;
+    throw InputError("line {} of {}: \"{}\" follows numbers with another decimal sign; use points throughout",
+                     line, fileName_, word);
+  }
+
+  std::string fileName_;
+  TextNumbers numbers_;
+  std::vector<bool> isLabel_;
+  char decimalSign_ = 0;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace
+
+void checkXyzText(GDALDataset& raster) {
+  constexpr int kLongestLine = 1 << 12;
+  const std::string fileName = CPLGetFilename(raster.GetDescription());
+  const OpenFile file = openUnpacked(raster.GetDescription());
+  Points points(fileName);
+  Fields fields;
+  bool mayBeHeader = true;
+  std::uint64_t line = 0;
+  while (const char* const text = CPLReadLine2L(file.get(), kLongestLine, nullptr)) {
+    ++line;
+    splitPoint(text, fields);
+    if (fields.empty() || (mayBeHeader && text[0] == '/')) continue;
+    if (!std::exchange(mayBeHeader, false) || std::ranges::any_of(fields, TextNumbers::isNumber))
+      points.add(fields, line);
+  }
+  const std::uint64_t count = points.finish();
+  int marksGaps = 0;
+  raster.GetRasterBand(1)->GetNoDataValue(&marksGaps);
+  if (marksGaps != 0 || count >= std::uint64_t{1} * raster.GetRasterXSize() * raster.GetRasterYSize()) return;
+  throw InputError(
+      "{} holds {} points of a {} x {} grid, and GDAL would put the rest at height 0; add them with a height "
+      "such as -9999, and set heightmap.nodata to that",
+      fileName, count, raster.GetRasterXSize(), raster.GetRasterYSize());
+}
+
+}  // namespace meshkiln::gdal

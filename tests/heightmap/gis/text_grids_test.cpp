@@ -1,0 +1,80 @@
+// Text grids as editors, spreadsheets and scripts save them.
+
+#include "heightmap/gis/rasters.hpp"
+
+using namespace meshkiln;
+using namespace meshkiln::test;
+
+namespace {
+
+const std::string kMark = "\xEF\xBB\xBF";
+const Values kFour{1.5, 2, 3, 4};
+
+/// Whole-numbered points of a 20 x 20 grid, more than GDAL looks at to know the format. The last is left out.
+std::string manyPoints() {
+  std::string text;
+  for (int i = 0; i < 399; ++i) text += fmt::format("{} {} {}\n", 500 + i % 20, 900 - i / 20, i % 7);
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Gis, "a byte-order mark or a blank may come before an Esri grid, wherever it is") {
+  const std::string grid = esriGrid(2, 2, "1.5 2\r\n3 4");
+  int turn = 0;
+  for (const std::string& start : {kMark, std::string("\r\n"), std::string("  "), kMark + "\n"}) {
+    CAPTURE(start);
+    const std::string packed = fmt::format("{}.asc.gz", ++turn);  // GDAL remembers the last one by its name.
+    savePacked("/vsigzip/" + packed, start + grid);
+    save("a.vrt", mosaic(2, 2, {save("a.asc", start + grid)}));
+    for (const std::string& path : std::vector<std::string>{"a.asc", packed, "a.vrt"}) {
+      const Reading reading({path});
+      CHECK(reading.values == kFour);
+      CHECK(reading.warnings.empty());
+      CHECK(reading.map.files().size() == (path == "a.vrt" ? 2 : 1));
+    }
+  }
+  checkRefused({save("short.asc", kMark + esriGrid(2, 2, "1.5 2 3"))}, "3 samples");
+}
+
+TEST_CASE_FIXTURE(Gis, "a grid with a byte-order mark keeps its coordinate system") {
+  translate(save("plain.asc", esriGrid(2, 2, "1.5 2 3 4")), "feet.asc", "-a_srs EPSG:2227");
+  std::filesystem::remove("feet.asc.aux.xml");
+  const Reading reading({save("feet.asc", kMark + load("feet.asc"))});
+  CHECK(reading.map.spacing().x == doctest::Approx(3.048006));
+  CHECK(reading.map.files().back().filename() == "feet.prj");
+}
+
+TEST_CASE_FIXTURE(Gis, "XYZ points are read with any usual separator, header and order") {
+  for (const std::string text :
+       {"0 9 1.5\n5 9 2\n0 4 3\n5 4 4\n", "x,y,z\r\n0,9,1.5\r\n5,9,2\r\n0,4,3\r\n5,4,4\r\n\r\n",
+        "X;Y;Z\n0;9;1,5\n5;9;2\n0;4;3\n5;4;4", "0, 9, 1.5\n5, 9, 2\n0, 4, 3\n5, 4, 4\n",
+        "id,y,x,z\n1,9,0,1.5\n2,9,5,2\n3,4,0,3\n4,4,5,4\n",
+        "  0\t4\t3\n  0\t9\t1.5e0\n  5\t4\t4\n  5\t9\t2\n",
+        "0.5 0.5 3\n1.5 0.5 4\n0.5 1.5 1.5\n1.5 1.5 2\n"}) {
+    CAPTURE(text);
+    CHECK(read({save("a.xyz", text)}) == kFour);
+    CHECK(read({save("a.csv", kMark + text)}) == kFour);
+  }
+}
+
+TEST_CASE_FIXTURE(Gis, "XYZ points that GDAL would misread are refused") {
+  CHECK(read({save("a.xyz", manyPoints() + "519 881 7.5\n")}).back() == 7.5);
+  CHECK(read({save("a.xyz", manyPoints() + "519 881 nan\n")}).back() == kHole);
+  for (const char* height : {"n/a", "1,200.5", "1 200", "7m"})
+    checkRefused({save("a.xyz", manyPoints() + "519 881 " + height + "\n")}, "line 400");
+  checkRefused({save("a.xyz", "0 9 1.5\n5 9 2,5\n0 4 3\n5 4 4\n")}, "decimal sign");
+  checkRefused({save("a.xyz", "0 9 1,250\n5 9 2\n0 4 3\n5 4 4\n")}, "thousands");
+  checkRefused({save("a.xyz", manyPoints())}, "399 points of a 20 x 20 grid");
+  checkRefused({save("a.xyz", "0 9 1.5\n5 4 4\n5 9 2\n0 4 3\n")}, "sorted");
+}
+
+TEST_CASE_FIXTURE(Gis, "a raster may have any name") {
+  for (const char* name : {"two words", "it's \"no#1\"", "100% a%20b", "île 地形", "a{b}:c"}) {
+    const std::string grid = save(fmt::format("{0}/{0}.asc", name), kMark + esriGrid(2, 2, "1.5 2 3 4"));
+    savePacked("/vsizip/a.zip/" + grid, load(grid));
+    std::filesystem::rename("a.zip", grid + ".zip");
+    for (const std::string& path : {grid, grid + ".zip", translate(grid, grid + ".tif")})
+      CHECK(read({path}) == kFour);
+  }
+}
