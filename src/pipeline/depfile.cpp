@@ -18,13 +18,23 @@ std::string escaped(const std::filesystem::path& path, Side side) {
   std::string text = name.starts_with('~') ? "./" : "";
   std::size_t backslashes = 0;
   for (const char letter : name) {
-    // Make halves the backslashes before a special character.
-    if (special.find(letter) != std::string_view::npos) text.append(backslashes + 1, '\\');
+    // Make halves the backslashes before a special character, and those before a semicolon twice.
+    if (special.find(letter) != std::string_view::npos)
+      text.append((backslashes + 1) * (letter == ';' ? 3 : 1), '\\');
     backslashes = letter == '\\' ? backslashes + 1 : 0;
     // A bare = would make the rule an assignment, and it has no escape.
     text += letter == '$' ? "$$" : letter == '=' ? "$(firstword =)" : std::string(1, letter);
   }
   return text;
+}
+
+/// With a rule of its own, an input that is gone makes the target stale, and does not stop Make. Ninja stops
+/// unless that rule spells the name as the list of inputs does.
+std::string ruleForInput(const std::filesystem::path& path) {
+  if (path.native().find('|') != std::string::npos) return "";
+  // A bare % makes a pattern, which matches the name itself, and which Make uses only if it has a recipe.
+  const bool isPattern = path.native().find('%') != std::string::npos;
+  return "\n" + escaped(path, Side::Prerequisite) + (isPattern ? ": ;" : ":");
 }
 
 }  // namespace
@@ -41,8 +51,7 @@ BuildRule ruleFor(const Preset& preset, const RunOptions& options) {
 void Depfile::add(const BuildRule& rule) {
   std::string text = escaped(rule.target, Side::Target) + ":";
   for (const auto& path : rule.prerequisites) text += " \\\n  " + escaped(path, Side::Prerequisite);
-  // With a rule of its own, an input that is gone makes the target stale, and does not stop Make.
-  for (const auto& path : rule.prerequisites) text += "\n" + escaped(path, Side::Target) + ":";
+  for (const auto& path : rule.prerequisites) text += ruleForInput(path);
   files_.main().write(text + "\n");
 }
 
