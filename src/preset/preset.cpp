@@ -63,6 +63,35 @@ int resolveChunkSide(Settings& settings, bool flat) {
   return flat ? kFlatChunkSide : kSmoothChunkSide;
 }
 
+bool makesMapsOnly(const Preset& preset) {
+  return preset.destination.kind == Destination::Kind::None && !preset.maps.empty();
+}
+
+void dismissMeshKeys(Settings& settings, Preset& preset) {
+  for (const char* key : kMeshKeys) settings.dismiss(key, "without -o");
+  if (!preset.terrain->paint) settings.dismiss("layers", "on this map");
+  // Only a texture tells one place from another.
+  bool textured = false;
+  for (int layer = 0; preset.terrain->paint && layer < settings.items("layers"); ++layer)
+    textured = textured || settings.given(fmt::format("layers.{}.texture", layer));
+  if (!textured) settings.dismiss("center", "without -o");
+  settings.forgetUnreadOfBuiltIns();
+  preset.style = {};
+}
+
+/// A preset's own name labels it whatever the output; one that is given for this run is meant to be seen.
+void warnOfUnseenName(const Settings& settings, const Request& request, const Preset& preset,
+                      const Warn& warn) {
+  if (!settings.sourceOf("name")->commandLine || request.reported) return;
+  // Formats without materials have no named parts either.
+  const bool unnamed = preset.format != nullptr && !preset.format->holdsMaterials &&
+                       preset.destination.kind != Destination::Kind::Folder;
+  if (!unnamed && !makesMapsOnly(preset)) return;
+  warn(fmt::format(
+      "{}: has no effect {}; remove it", settings.place("name"),
+      unnamed ? fmt::format("because one {} file holds no names", preset.format->extension) : "without -o"));
+}
+
 Preset resolve(Settings settings, const Request& request, Workers& workers, const Warn& warn) {
   Preset preset;
   preset.name = settings.text("name");
@@ -77,12 +106,7 @@ Preset resolve(Settings settings, const Request& request, Workers& workers, cons
   preset.collider = resolveCollider(settings, preset, request.reported);
   resolveScale(settings, preset, warn);
   preset.chunkSide = resolveChunkSide(settings, preset.style.flat);
-  if (preset.destination.kind == Destination::Kind::None && !preset.maps.empty()) {
-    for (const char* key : kMeshKeys) settings.dismiss(key, "without -o");
-    if (!preset.terrain->paint) settings.dismiss("layers", "on this map");
-    settings.forgetUnreadOfBuiltIns();
-    preset.style = {};
-  }
+  if (makesMapsOnly(preset)) dismissMeshKeys(settings, preset);
   preset.sizePlace = sizePlaceOf(settings);
   preset.chunkPlace = settings.place("chunk");
   preset.resolved = settings.resolvedText(Settings::Paths::Absolute);
@@ -94,7 +118,10 @@ Preset resolve(Settings settings, const Request& request, Workers& workers, cons
 }  // namespace
 
 Preset loadPreset(const Request& request, Workers& workers, const Warn& warn) {
-  return resolve(gatherSettings(request, warn), request, workers, warn);
+  const Settings settings = gatherSettings(request, warn);
+  Preset preset = resolve(settings, request, workers, warn);
+  warnOfUnseenName(settings, request, preset, warn);
+  return preset;
 }
 
 PresetDraft::PresetDraft(const Request& request, const Warn& warn)

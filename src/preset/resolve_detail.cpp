@@ -20,8 +20,9 @@ std::vector<double> resolveLods(Settings& settings, const Preset& preset, double
     checkLevelRises(settings.place("lods"), level, lods[level - 1], level == 1 ? finest : lods[level - 2]);
   if (preset.format != nullptr && !preset.format->holdsLevels &&
       preset.destination.kind != Destination::Kind::Folder) {
-    throw InputError("{}: one {} file cannot hold levels of detail; write a folder, gltf or glb",
-                     settings.place("lods"), preset.format->extension);
+    throw InputError(
+        "{}: one {} file cannot hold levels of detail; write gltf or glb, or a folder with -o DIR/",
+        settings.place("lods"), preset.format->extension);
   }
   return lods;
 }
@@ -76,14 +77,15 @@ std::optional<Collider> resolveCollider(Settings& settings, const Preset& preset
                           settings.text("collider.style") == "file"};
   if (preset.format == nullptr) return collider;
   const Destination::Kind destination = preset.destination.kind;
-  if (!collider.ownFile && !preset.format->holdsLevels) {
-    throw InputError("{}: {} has no nodes for Godot; write gltf or glb, or set it to file",
-                     settings.place("collider.style"), preset.format->extension);
+  if (destination == Destination::Kind::Stream && (collider.ownFile || !preset.format->holdsLevels)) {
+    throw InputError("{}: needs a second file, and a stream has none; give -o a file's name, or {}",
+                     settings.place("collider"),
+                     preset.format->holdsLevels ? "set collider.style to godot"
+                                                : "write gltf or glb with collider.style godot");
   }
-  if (collider.ownFile && destination == Destination::Kind::Stream) {
-    throw InputError(
-        "{}: needs a second file, and a stream has none; write a file, or set collider.style to godot",
-        settings.place("collider"));
+  if (!collider.ownFile && !preset.format->holdsLevels) {
+    throw InputError("{}: {} has no nodes for Godot; write gltf or glb, or set collider.style to file",
+                     settings.place("collider.style"), preset.format->extension);
   }
   if (!preset.format->holdsLevels && destination != Destination::Kind::Folder && !reported) {
     for (const char* key : {"collider.friction", "collider.restitution"}) settings.dismiss(key);

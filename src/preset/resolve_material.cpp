@@ -44,8 +44,9 @@ class Palette {
 
   SharedMaterial unwritten(const std::string& path) {
     if (settings_.given(path + ".texture") && preset_.format->holdsMaterials) {
-      throw InputError("{}: needs a second file, and a stream has none; write a file, or use glb",
-                       settings_.place(path + ".texture"));
+      throw InputError(
+          "{}: needs a second file, and a stream has none; give -o a file's name, or write gltf or glb",
+          settings_.place(path + ".texture"));
     }
     const std::string why =
         fmt::format("because this {} output holds no materials", preset_.format->extension);
@@ -60,8 +61,11 @@ class Palette {
                       .color = resolveColor(settings_, path + ".color"),
                       .roughness = settings_.number(path + ".roughness"),
                       .metallic = settings_.number(path + ".metallic")};
-    if (settings_.given(path + ".texture") && preset_.style.uvs &&
-        !(terrain && terrain->paints(Paint::Kind::Texture))) {
+    if (!preset_.style.uvs) {
+      settings_.dismiss(path + ".texture", "because output.uvs is false");
+    } else if (terrain && terrain->paints(Paint::Kind::Texture)) {
+      settings_.dismiss(path + ".texture", "because the layers are baked into a texture of their own");
+    } else if (settings_.given(path + ".texture")) {
       withTextureSource(settings_, preset_, path + ".texture", "",
                         [&](const std::string& source) { material.texture = textureOf(source); });
     }

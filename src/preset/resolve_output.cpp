@@ -66,7 +66,7 @@ void checkFormatHolds(const Settings& settings, const Preset& preset) {
   }
   if (preset.style.chunkOrigin && !preset.format->holdsOffsets &&
       preset.destination.kind != Destination::Kind::Folder) {
-    throw InputError("{}: one {} file cannot place its chunks; write a folder, or {}",
+    throw InputError("{}: one {} file cannot place its chunks; write {}, or a folder with -o DIR/",
                      settings.place("output.origin"), preset.format->extension,
                      formatsThat([](const Format& one) { return one.holdsOffsets; }));
   }
@@ -127,6 +127,11 @@ void resolveOutput(Settings& settings, Preset& preset) {
   style.topology = settings.choice<Topology>("topology");
   style.flat = hasFaces(style.topology) && settings.text("shading") == "flat";
   const Format* const format = preset.format;
+  if (format != nullptr && !format->holdsNormals) {
+    const std::string why = fmt::format("because {} holds only bare, flat faces", format->extension);
+    for (const char* key : {"output.normals", "output.uvs"}) settings.dismiss(key, why);
+    if (!style.flat) settings.dismiss("shading", why);
+  }
   style.normals = (format == nullptr || format->holdsNormals) && settings.isOn("output.normals");
   style.uvs = (format == nullptr || format->holdsUvs) && settings.isOn("output.uvs");
   preset.compress =

@@ -26,7 +26,7 @@ void resolveReach(Settings& settings, std::size_t index, Layer& layer) {
                                     {".blendStrength", layer.blendStrength > 0},
                                     {".slope", layer.slope != Layer().slope}}) {
     settings.resolve(path + key);
-    if (limits) settings.dismiss(path + key);
+    if (limits) settings.dismiss(path + key, "because the first layer covers everything");
   }
 }
 
@@ -63,8 +63,12 @@ void checkPaintFits(const Settings& settings, const Preset& preset, Paint::Kind 
                      settings.place(settings.given("paint") ? "paint" : "layers"),
                      kind == Paint::Kind::Texture ? "texture" : "submesh", lack, remedy);
   };
-  if (!holdsMaterials(preset))
-    refuse("materials, which this output cannot hold", "write glTF, or OBJ to a file");
+  if (!holdsMaterials(preset)) {
+    if (preset.format->holdsMaterials)
+      refuse("a second file, and a stream has none", "give -o a file's name");
+    refuse(fmt::format("materials, which {} cannot hold", preset.format->extension),
+           "write obj, gltf or glb");
+  }
   if (!hasFaces(preset.style.topology)) refuse("faces", "topology to triangles");
   if (kind == Paint::Kind::Texture && !preset.style.uvs) refuse("UVs", "output.uvs to true");
 }
@@ -101,6 +105,10 @@ std::vector<std::string> resolvePaint(Settings& settings, Preset& preset) {
   if (onMap && !settings.given("layers")) {
     throw InputError("--map {}: the terrain has no layers to show; add layers to the preset",
                      map->path.string());
+  }
+  if (preset.format != nullptr && !onMesh) {
+    const std::string why = fmt::format("because {} holds no colours", preset.format->extension);
+    for (const char* key : {"layers", "paint", "textureSize"}) settings.dismiss(key, why);
   }
   if (!settings.given("layers") || !(onMap || onMesh)) return {};
 

@@ -11,12 +11,20 @@ Noise resolveNoise(Settings& settings) {
   noise.type = settings.choice<NoiseType>("noise.type");
   noise.seed = std::get<std::uint64_t>(settings.read("seed"));
   noise.offset = settings.axes("noise.offset");
-  if (noise.type == NoiseType::Random) return noise;
+  if (noise.type == NoiseType::Random) {
+    for (const char* key : {"fractal", "scale", "warp", "octaves", "persistence", "lacunarity"})
+      settings.dismiss(joinPath("noise", key), "because noise.type is random");
+    return noise;
+  }
   noise.fractal = settings.choice<Fractal>("noise.fractal");
   noise.scale = settings.number("noise.scale");
   noise.warp = settings.number("noise.warp");
   noise.octaves = settings.integer("noise.octaves");
-  if (noise.octaves == 1) return noise;
+  if (noise.octaves == 1) {
+    for (const char* key : {"noise.persistence", "noise.lacunarity"})
+      settings.dismiss(key, "with one octave");
+    return noise;
+  }
   noise.persistence = settings.number("noise.persistence");
   noise.lacunarity = settings.number("noise.lacunarity");
   return noise;
@@ -93,6 +101,8 @@ void resolveTerrain(Settings& settings, Preset& preset, Workers& workers, const 
     terrain.heightmap = std::make_shared<Heightmap>(resolveHeightmapOptions(settings), warn);
   terrain.lattice = resolveLattice(settings, terrain.heightmap.get());
   if (terrain.heightmap) {
+    for (const char* key : {"seed", "noise"})
+      settings.dismiss(key, "because the heightmap replaces the noise");
     terrain.holeHeight = settings.readIf<double>("heightmap.holes");
     survey(settings, *terrain.heightmap, workers);
     for (const auto& file : terrain.heightmap->files()) preset.inputs.push_back({"heightmap.path", file});

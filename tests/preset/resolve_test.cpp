@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(Loading, "a key with no effect gets one warning") {
       {R"({"resolution": 4})", "p.json: resolution: has no effect on a terrain"},
       {R"({"faces": {"top": {"color": "#fff"}}})", "p.json: faces: has no effect"},
       {R"({"noise": {"type": "random", "scale": 3}})",
-       "noise.scale: has no effect unless noise.type is not random"},
+       "noise.scale: has no effect because noise.type is random"},
       {R"({"noise": {"octaves": 1, "lacunarity": 3}})", "noise.lacunarity"},
       {R"({"topology": "lines", "shading": "flat"})", "shading"},
       {R"({"output": {"precision": 3}})", "output.precision"},
