@@ -1,0 +1,257 @@
+// No key is ignored: each row of the table of keys changes the output, or draws a warning.
+
+#include <regex>
+#include <set>
+
+#include "interface/attempts.hpp"
+#include "preset/key.hpp"
+
+using namespace meshkiln;
+using namespace meshkiln::test;
+
+namespace {
+
+constexpr std::array kShapes{ShapeType::Plane, ShapeType::Cube, ShapeType::Terrain};
+
+/// Two values of a key that give different output, and the other keys that they need for it.
+struct Change {
+  std::string from;  // Empty leaves the key as the context has it.
+  std::string to;
+  std::string context{};
+};
+
+const std::string kLayers =
+    R"(layers=[{"tint":"#336699"},{"startHeight":0.5,"blendStrength":0.1,"tint":"#cc9933"},)"
+    R"({"startHeight":0.7,"blendStrength":2,"slope":[0,75]}] )";
+const std::string kTextured = kLayers + "layers.1.texture=builtin:rock textureSize=8 ";
+const std::string kHeightmap = "samples=null heightmap=whole.r32 ";
+
+/// By the key's path. A face's keys are those of material, and layer 1 stands for all.
+const std::map<std::string, Change> kChanges{
+    {"name", {"", "other"}},
+    {"extends", {"", "base.json"}},
+    {"center", {"", "false"}},
+    {"shading", {"flat", "smooth"}},
+    {"topology", {"triangles", "points"}},
+    {"chunk", {"none", "3"}},
+    {"material.name", {"", "other"}},
+    {"material.color", {"", "#123456"}},
+    {"material.texture", {"red.png", "blue.png"}},
+    {"material.roughness", {"", "0.3"}},
+    {"material.metallic", {"", "1"}},
+    {"collider", {"", "true"}},
+    {"collider.maxError", {"", "20"}},
+    {"collider.friction", {"0.1", "0.2"}},
+    {"collider.restitution", {"0.1", "0.2"}},
+    {"collider.style", {"file", "godot"}},
+    {"output.format", {"gltf", "ply"}},
+    {"output.up", {"y", "z"}},
+    {"output.scale", {"", "2"}},
+    {"output.fit", {"", "50"}},
+    {"output.origin", {"", "chunk"}},
+    {"output.normals", {"true", "false"}},
+    {"output.uvs", {"true", "false"}},
+    {"output.precision", {"", "3", "output.format=obj"}},
+    {"output.compress", {"", "meshopt"}},
+    {"size", {"", "12"}},
+    {"resolution", {"3", "4"}},
+    {"uv", {"", "cross"}},
+    {"samples", {"7", "6"}},
+    {"spacing", {"", "2"}},
+    {"height", {"", "[5,9]"}},
+    {"exaggeration", {"", "2"}},
+    {"seed", {"", "1"}},
+    {"noise.type", {"value", "simplex"}},
+    {"noise.fractal", {"", "ridged"}},
+    {"noise.scale", {"3", "5"}},
+    {"noise.octaves", {"2", "3"}},
+    {"noise.persistence", {"", "0.7"}},
+    {"noise.lacunarity", {"", "3"}},
+    {"noise.warp", {"", "2"}},
+    {"noise.offset", {"", "[3,4]"}},
+    {"heightmap", {"", "whole.r32"}},
+    {"heightmap.path", {"whole.r32", "grey.png"}},
+    {"heightmap.encoding", {"", "meters", "heightmap=grey.png"}},
+    {"heightmap.pixels", {"", "[16,4]", kHeightmap}},
+    {"heightmap.type", {"", "u8", kHeightmap}},
+    {"heightmap.flip", {"", "true", kHeightmap}},
+    {"heightmap.crop", {"", "[1,1,5,4]", kHeightmap}},
+    {"heightmap.nodata", {"", "103", kHeightmap}},
+    {"heightmap.holes", {"", "fill", "samples=null heightmap=holed.r32"}},
+    {"heightmap.unit", {"", "ft", kHeightmap}},
+    {"falloff", {"", "true"}},
+    {"falloff.shape", {"square", "round"}},
+    {"falloff.steepness", {"3", "1"}},
+    {"falloff.shift", {"2", "4"}},
+    {"curve", {"", "[[0,0],[0.5,0.2],[1,1]]"}},
+    {"layers", {"", R"([{"tint":"#123456"}])"}},
+    {"layers.1.name", {"", "other", kLayers + "paint=submesh"}},
+    {"layers.1.startHeight", {"0.1", "0.9", kLayers}},
+    {"layers.1.blendStrength", {"0", "0.9", kLayers}},
+    {"layers.1.tint", {"", "#123456", kLayers}},
+    {"layers.1.tintStrength", {"", "0.5", kTextured}},
+    {"layers.1.texture", {"red.png", "blue.png", kTextured}},
+    {"layers.1.textureScale", {"40", "90", kTextured}},
+    {"layers.1.slope", {"", "[0,1]", kLayers}},
+    {"paint", {"vertex", "submesh", kLayers}},
+    {"textureSize", {"8", "4", kTextured}},
+    {"maxError", {"", "20"}},
+    {"maxTriangles", {"", "40"}},
+    {"lods", {"", "[25]"}},
+    {"base", {"1", "2"}},
+};
+
+/// These say what a preset is, and have tests of their own below.
+const std::set<std::string> kLabels{"version", "type", "$schema", "description"};
+
+const std::string kOrdinary = "-o out/";
+
+/// Each takes away the use of some key.
+const Words kCircumstances{"-o out/a.obj",
+                           "-o out/a.stl",
+                           "-o out/a.ply",
+                           "-o out/ --format stl",
+                           "-o - --format obj",
+                           "-o out/a.glb topology=lines",
+                           "-o out/a.glb output.normals=false output.uvs=false"};
+const Words kTerrainCircumstances{"--map height=out/a.r32 --map normal=out/a.png",
+                                  "--map color=out/a.png --map splat=out/b.png " + kTextured,
+                                  "-o out/a.glb heightmap=grey.png",
+                                  "-o out/a.glb noise.type=random",
+                                  "-o out/a.glb noise.octaves=1",
+                                  "-o out/a.glb paint=vertex " + kLayers,
+                                  "-o out/a.glb paint=submesh " + kLayers};
+
+void collectPaths(std::span<const Key> keys, const std::string& group, ShapeType shape, Words& paths) {
+  for (const Key& key : keys) {
+    if (!key.appliesTo(shape)) continue;
+    const std::string path = joinPath(group, key.name);
+    if (key.rule.kind != Rule::Kind::Group && !kLabels.contains(path)) paths.push_back(path);
+    collectPaths(key.members, key.rule.kind == Rule::Kind::List ? path + ".1" : path, shape, paths);
+  }
+}
+
+Words pathsOf(ShapeType shape) {
+  Words paths;
+  collectPaths(presetKeys(), "", shape, paths);
+  return paths;
+}
+
+Change changeOf(const std::string& path) {
+  static const std::regex face("^faces\\.\\w+");
+  const auto found = kChanges.find(std::regex_replace(path, face, "material"));
+  REQUIRE_MESSAGE(found != kChanges.end(), path, " needs a row in kChanges");
+  Change change = found->second;
+  // Else the face would change merely by getting a material of its own.
+  if (path.starts_with("faces.")) change.context = path.substr(0, path.rfind('.')) + "={}";
+  return change;
+}
+
+Words circumstancesFor(ShapeType shape, const std::string& path) {
+  // What a base preset brings speaks for itself, and a layer's name is also a label for people.
+  if (path == "extends" || path == "layers.1.name") return {};
+  if (path.starts_with("faces.") && !path.starts_with("faces.top.")) return {};
+  // A key of every shape meets the formats on a plane.
+  const bool isCommon = findKey(presetKeys(), path.substr(0, path.find('.')), shape)->shapes == kEveryShape;
+  return (shape == ShapeType::Plane || !isCommon ? kCircumstances : Words()) +
+         (shape == ShapeType::Terrain ? kTerrainCircumstances : Words());
+}
+
+/// Many trials start from the same run.
+const Attempt& attempt(const std::string& line) {
+  static std::map<std::string, Attempt> made;
+  return made.try_emplace(line, line).first->second;
+}
+
+/// What a run wrote. Of a manifest, that is only what no mesh file need hold.
+std::map<std::string, std::string> productOf(Attempt run) {
+  for (auto& [name, bytes] : run.files) {
+    if (!name.ends_with(".manifest.json")) continue;
+    const Json manifest = Json::parse(std::exchange(bytes, ""));
+    for (const Json& file : manifest.at("files")) {
+      for (const char* member : {"friction", "restitution", "offset"})
+        bytes += file.value(member, Json()).dump();
+    }
+  }
+  run.files["-"] = run.out;
+  return run.files;
+}
+
+/// Whether the key, or a group that holds it, is the subject of a message.
+bool names(const std::string& messages, const std::string& path) {
+  const std::size_t dot = path.rfind('.');
+  return contains(messages, " " + path + ": ") || (dot != path.npos && names(messages, path.substr(0, dot)));
+}
+
+struct Trial {
+  Trial(ShapeType shape, const std::string& path, const std::string& circumstance)
+      : change(changeOf(path)),
+        line(fmt::format("{} {} {} {}", nameOf(shape),
+                         shape == ShapeType::Terrain ? "samples=7 noise.scale=3" : "resolution=3",
+                         change.context, circumstance)),
+        before(attempt(change.from.empty() ? line : fmt::format("{} {}={}", line, path, change.from))),
+        after(attempt(fmt::format("{} {}={}", line, path, change.to))) {}
+
+  bool differs() const { return productOf(before) != productOf(after); }
+
+  Change change;
+  std::string line;
+  const Attempt& before;
+  const Attempt& after;
+};
+
+struct Keys : Inputs {
+  Keys() { save("base.json", R"({"size": 17})"); }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Keys, "every key of every shape changes what is written") {
+  for (const ShapeType shape : kShapes) {
+    for (const std::string& path : pathsOf(shape)) {
+      const Trial trial(shape, path, kOrdinary);
+      INFO(trial.line, " ", path, "=", trial.change.to, "\n", trial.before.err, trial.after.err);
+      CHECK((trial.before.status == 0 && trial.after.status == 0));
+      CHECK((trial.differs() && !names(trial.after.err, path)));
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Keys, "wherever a key changes nothing, a warning names it, and only there") {
+  for (const ShapeType shape : kShapes) {
+    for (const std::string& path : pathsOf(shape)) {
+      for (const std::string& circumstance : circumstancesFor(shape, path)) {
+        const Trial trial(shape, path, circumstance);
+        INFO(trial.line, " ", path, "=", trial.change.to, "\n", trial.after.err);
+        REQUIRE((trial.after.status == 0 || trial.after.status == 2));
+        if (trial.before.status != 0 || trial.after.status != 0) continue;
+        const bool differs = trial.differs();
+        CHECK((differs || names(trial.after.err, path)));
+        CHECK(!(differs && contains(trial.after.err, " " + path + ": has no effect")));
+      }
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Keys, "a key of another shape draws a warning") {
+  for (const ShapeType shape : kShapes) {
+    for (const Key& key : presetKeys()) {
+      if (findKey(presetKeys(), key.name, shape)->appliesTo(shape)) continue;
+      const std::string path(key.name);
+      const std::string value = key.rule.kind == Rule::Kind::Group ? "{}" : changeOf(path).to;
+      const Attempt run(fmt::format("{} {} -o out/a.glb {}={}", nameOf(shape),
+                                    shape == ShapeType::Terrain ? "samples=3" : "", path, value));
+      CHECK(run.status == 0);
+      CHECK_MESSAGE(contains(run.err, fmt::format("{}: has no effect on a {}", path, nameOf(shape))),
+                    run.err);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Keys, "version and type are held to, and a description changes nothing") {
+  checkRefused(wordsOf("cube -o a.glb version=2"), "version: ");
+  checkRefused(wordsOf("cube -o a.glb type=plane"), "type: ");
+  const Attempt labelled("cube -o out/ version=1 type=cube description=box $schema=schema.json");
+  CHECK((labelled.status == 0 && !contains(labelled.err, "warning")));
+  CHECK(labelled.files == Attempt("cube -o out/").files);
+}
