@@ -46,19 +46,20 @@ TEST_CASE_FIXTURE(Scratch, "version 1 presets keep their heights") {
     CHECK_MESSAGE(hash == hashes[path], hash, " ", path);
     hashes.erase(path);
   }
-  for (const auto& [path, hash] : hashes) CHECK_MESSAGE(path.starts_with("built_ins/"), path, " is gone");
+  for (const auto& left : hashes) CHECK_MESSAGE(left.first.starts_with("built_ins/"), left.first, " is gone");
 }
 
 // Presets extend the built-ins by name, so their heights are pinned too. Their paint may improve.
 TEST_CASE_FIXTURE(Scratch, "the built-ins keep their names and heights") {
   auto hashes = recordedHashes();
-  for (const auto& [name, type] : listedPresets()) {
+  for (const auto& builtIn : listedPresets()) {
+    const std::string name = builtIn.first, type = builtIn.second;
     const std::string path = "built_ins/" + name + ".json";
     const std::string hash = hashOfSamples(type, name);
     CHECK_MESSAGE(hash == hashes[path], hash, " ", path);
     hashes.erase(path);
     // The frozen copy tells an edit of the built-in from a change in the code.
-    const auto resolved = [&, &type = type](const std::string& preset) {
+    const auto resolved = [&](const std::string& preset) {
       return Json::parse(runMeshkiln({type, preset, "--print-preset"}).out);
     };
     const Json now = resolved(name), frozen = resolved(kFixtures / path);
@@ -66,5 +67,5 @@ TEST_CASE_FIXTURE(Scratch, "the built-ins keep their names and heights") {
                             "noise", "falloff", "curve"})
       CHECK_MESSAGE(now.value(key, Json()) == frozen.value(key, Json()), name, ": ", std::string(key));
   }
-  for (const auto& [path, hash] : hashes) CHECK_MESSAGE(path.starts_with("presets/"), path, " is gone");
+  for (const auto& left : hashes) CHECK_MESSAGE(left.first.starts_with("presets/"), left.first, " is gone");
 }

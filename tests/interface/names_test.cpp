@@ -114,12 +114,9 @@ TEST_CASE_FIXTURE(Inputs, "a file of any name is read back, with its companions,
 
 TEST_CASE_FIXTURE(Inputs, "a folder of any name is listed, verified and merged") {
   for (const std::string& name : kNames + kOddNames) {
-    for (const auto& [format, paint] : {std::pair<std::string, std::string>{"glb", "submesh"},
-                                        {"gltf", "texture"},
-                                        {"obj", "submesh"},
-                                        {"obj", "texture"},
-                                        {"stl", "vertex"},
-                                        {"ply", "vertex"}}) {
+    for (const char* output :
+         {"glb submesh", "gltf texture", "obj submesh", "obj texture", "stl vertex", "ply vertex"}) {
+      const std::string format = wordsOf(output).front(), paint = wordsOf(output).back();
       INFO(name, " ", format, " ", paint);
       const std::string folder = "out/" + name + "/";
       const Words words{"terrain", saveTerrain(name, paint), "--format", format, "-o", folder};
@@ -145,7 +142,7 @@ TEST_CASE_FIXTURE(Inputs, "Make follows a depfile of any names") {
       // An argument with = would be an assignment; without one, the first target is the goal.
       const Words question = Words{"make", "-rq"} + (contains(name, "=") ? Words() : Words{target});
       CHECK_MESSAGE(Process(question).wait().status == 0, load("rules.d"));
-      touchLater("in/" + name + changed);
+      touchLater(fmt::format("in/{}{}", name, changed));
       CHECK(Process(question).wait().status == 1);
       fs::remove_all("in");
       // A name with | cannot have the rule that lets Make go on without its file.

@@ -110,7 +110,7 @@ TEST_CASE_FIXTURE(Inputs, "each feature goes with each shape, format and output 
         if (!suits(shape, choice)) continue;
         int built = 0;
         for (std::size_t output = 0; output < kFormats.size(); ++output)
-          built += tryOut(shape + " " + choice, output) ? 1 : 0;
+          built += tryOut(fmt::format("{} {}", shape, choice), output) ? 1 : 0;
         CHECK_MESSAGE(built > 0, shape, " ", choice);
       }
     }
