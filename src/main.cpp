@@ -2,6 +2,7 @@
 #include <new>
 
 #include "base/error.hpp"
+#include "base/machine.hpp"
 #include "base/temporaries.hpp"
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
@@ -9,6 +10,7 @@
 int main(int count, char** arguments) {
   using namespace meshkiln;
   try {
+    reserveStandardStreams();
     std::set_terminate(failAtOnce);
     removeTemporariesOnSignal();
     return runCommandLine(count, arguments);
@@ -16,7 +18,7 @@ int main(int count, char** arguments) {
     printError(error.what());
     return kStatusBadInput;
   } catch (const std::bad_alloc&) {
-    printError("out of memory; use smaller chunks (--chunk) or fewer threads (-j)");
+    printError(kOutOfMemory);
   } catch (const std::exception& error) {
     printError(error.what());
   }

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
+#include <atomic>
 #include <cstdio>
 #include <thread>
 
@@ -61,19 +62,39 @@ Descriptor takeTurnIn(const fs::path& folder) {
   return turn;
 }
 
-/// A file that a rename replaced, kept under a second name until the whole set is in place.
-struct Replaced {
-  fs::path target;
-  Temporary backup;
-  bool existed = false;
+/// What a rename replaces, kept under a second name until the whole set is in place.
+class Replaced {
+ public:
+  Replaced(fs::path target, fs::path backup) : target_(std::move(target)), backup_(std::move(backup)) {}
 
-  void restore() const {
-    if (existed) {
-      std::rename(backup.path().c_str(), target.c_str());
-    } else {
-      ::unlink(target.c_str());
+  /// False, with errno set, on failure.
+  bool replaceWith(const fs::path& fresh) {
+    if (::link(target_.c_str(), backup_.path().c_str()) != 0) {
+      // Where there are no hard links, the old file steps aside instead.
+      changed_ = errno != ENOENT && std::rename(target_.c_str(), backup_.path().c_str()) == 0;
+      if (!changed_ && errno != ENOENT) return false;
+      existed_ = changed_;
     }
+    if (std::rename(fresh.c_str(), target_.c_str()) != 0) return false;
+    changed_ = true;
+    return true;
   }
+
+  /// Returns what the user must be told if that fails too.
+  std::string restore() {
+    if (!changed_) return {};
+    if (!existed_) ::unlink(target_.c_str());
+    if (!existed_ || std::rename(backup_.path().c_str(), target_.c_str()) == 0) return {};
+    std::string note = fmt::format("; the old {} is now {}", target_.string(), backup_.path().string());
+    backup_.release();
+    return note;
+  }
+
+ private:
+  fs::path target_;
+  Temporary backup_;
+  bool existed_ = true;
+  bool changed_ = false;
 };
 
 }  // namespace
@@ -111,8 +132,7 @@ FileSet::FileSet(const fs::path& path, std::string role, const Options& options)
     : path_(path),
       options_(options),
       standsAlone_(isStream(path)),
-      keeper_(options.keeper != nullptr ? options.keeper : this),
-      token_(newTemporaryToken()) {
+      keeper_(options.keeper != nullptr ? options.keeper : this) {
   open(path, std::move(role));
 }
 
@@ -143,14 +163,21 @@ OutputFile& FileSet::open(const fs::path& path, std::string role) {
   if (!descriptor) failToWrite(path.string());
   if (exists) fchmod(descriptor.get(), old.st_mode & 0777);
   // The lock must outlast the checked close, until the rename.
-  if (keeper_ == this && !lock_) lock_ = Descriptor(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, 0));
+  Descriptor& lock = stagingBeside(target).lock;
+  if (!lock) lock = Descriptor(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, 0));
+  if (!lock) failToWrite(path.string());
   OutputFile file(path.string(), std::move(descriptor), OutputFile::Kind::Staged, options_.hashed);
   return entries_.emplace_back(Entry{path, target, std::move(role), std::move(temporary), std::move(file)})
       .file;
 }
 
+FileSet::Staging& FileSet::stagingBeside(const fs::path& target) {
+  return keeper_->stagings_[target.parent_path()];
+}
+
 fs::path FileSet::nextTemporaryBeside(const fs::path& target) {
-  return target.parent_path() / temporaryName(keeper_->token_, keeper_->temporaries_++);
+  Staging& staging = stagingBeside(target);
+  return target.parent_path() / temporaryName(staging.token, staging.temporaries++);
 }
 
 std::vector<WrittenFile> FileSet::close() {
@@ -164,10 +191,11 @@ std::vector<WrittenFile> FileSet::close() {
 
 std::vector<WrittenFile> FileSet::commit() {
   std::vector<WrittenFile> written = close();
-  for (Entry& entry : entries_) {
-    if (options_.keepEqual && holds(entry.target, entry.file.size(), entry.file.hash())) entry.temporary = {};
-  }
+  for (Entry& entry : entries_)
+    entry.unchanged = options_.keepEqual && holds(entry.target, entry.file.size(), entry.file.hash());
   renameAll();
+  // Only now: without the first, another run would take the rest for a killed one's.
+  for (Entry& entry : entries_) entry.temporary = {};
   return written;
 }
 
@@ -177,18 +205,17 @@ void FileSet::renameAll() {
   const auto held = holdSignals();
   std::vector<Replaced> replaced;
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
-    if (entry->temporary.path().empty()) continue;
-    if (&*entry != &entries_.front()) {
-      Temporary backup(nextTemporaryBeside(entry->target));
-      // Where there are no hard links, the old file steps aside instead.
-      const bool existed = ::link(entry->target.c_str(), backup.path().c_str()) == 0 ||
-                           std::rename(entry->target.c_str(), backup.path().c_str()) == 0 || errno != ENOENT;
-      replaced.push_back({entry->target, std::move(backup), existed});
-    }
-    if (std::rename(entry->temporary.path().c_str(), entry->target.c_str()) != 0) {
+    const fs::path& fresh = entry->temporary.path();
+    if (fresh.empty() || entry->unchanged) continue;
+    const bool done =
+        &*entry == &entries_.front()
+            ? std::rename(fresh.c_str(), entry->target.c_str()) == 0
+            : replaced.emplace_back(entry->target, nextTemporaryBeside(entry->target)).replaceWith(fresh);
+    if (!done) {
       const int code = errno;
-      for (const Replaced& file : replaced) file.restore();
-      failToWrite(entry->path.string(), code);
+      std::string notes;
+      for (Replaced& file : replaced) notes += file.restore();
+      failToWrite(entry->path.string(), code, notes);
     }
     entry->temporary.release();
   }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -76,19 +76,27 @@ class FileSet {
     std::string role;
     Temporary temporary;  // None for a stream.
     OutputFile file;
+    bool unchanged = false;  // The old file has these bytes, and stays.
+  };
+
+  /// Marks the temporaries in one folder as a live run's. Links can lead a set into several.
+  struct Staging {
+    std::string token = newTemporaryToken();
+    std::size_t temporaries = 0;
+    Descriptor lock;
   };
 
   OutputFile& open(const std::filesystem::path& path, std::string role);
+  /// These two need `holdSignals`, which also keeps the sets of one keeper apart.
+  Staging& stagingBeside(const std::filesystem::path& target);
   std::filesystem::path nextTemporaryBeside(const std::filesystem::path& target);
   void renameAll();
 
   std::filesystem::path path_;
   Options options_;
   bool standsAlone_;
-  FileSet* keeper_;  // Whose token and lock mark the temporaries; may be this set.
-  std::string token_;
-  std::atomic<std::size_t> temporaries_ = 0;
-  Descriptor lock_;
+  FileSet* keeper_;                          // Whose stagings mark the temporaries; may be this set.
+  std::map<std::string, Staging> stagings_;  // By folder.
   std::deque<Entry> entries_;
 };
 

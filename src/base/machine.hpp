@@ -6,6 +6,9 @@
 
 namespace meshkiln {
 
+inline constexpr const char* kOutOfMemory =
+    "out of memory; use smaller chunks (--chunk) or fewer threads (-j)";
+
 /// The cores that this process may run on, within its container's quota; at least 1.
 int usableCores();
 

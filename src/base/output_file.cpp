@@ -26,6 +26,8 @@ std::string_view remedyFor(int code) {
       return "choose a folder that you may write to";
     case EPIPE:
       return "check the program that reads the pipe";
+    case EMFILE:
+      return "raise the limit on open files, or use fewer threads (-j)";
     case ENAMETOOLONG:
       return "choose a shorter name";
     default:
@@ -62,8 +64,8 @@ Descriptor createSpool() {
 
 }  // namespace
 
-void failToWrite(const std::string& name, int code) {
-  throw RunError("{}: cannot write: {}; {}", name, systemMessage(code), remedyFor(code));
+void failToWrite(const std::string& name, int code, std::string_view notes) {
+  throw RunError("{}: cannot write: {}; {}{}", name, systemMessage(code), remedyFor(code), notes);
 }
 
 OutputFile::OutputFile(std::string name, Descriptor descriptor, Kind kind, bool hashed)

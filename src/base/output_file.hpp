@@ -12,7 +12,7 @@
 namespace meshkiln {
 
 /// Throws the RunError for the system call that just failed on the file `name`, with a remedy.
-[[noreturn]] void failToWrite(const std::string& name, int code = errno);
+[[noreturn]] void failToWrite(const std::string& name, int code = errno, std::string_view notes = {});
 
 /// Bytes on their way to a descriptor. Every failure throws a RunError that names the file.
 class OutputFile {

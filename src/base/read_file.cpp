@@ -26,6 +26,8 @@ void readFrom(int descriptor, const std::string& name, std::size_t most,
 
 Descriptor openToRead(const std::filesystem::path& path) {
   Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file && (errno == EMFILE || errno == ENFILE))
+    throw RunError("{}: cannot read: {}; raise the limit on open files", path.string(), systemMessage());
   if (!file) throw InputError("{}: cannot read: {}; check the path", path.string(), systemMessage());
   return file;
 }

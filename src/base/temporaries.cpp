@@ -1,5 +1,6 @@
 #include "base/temporaries.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
@@ -10,6 +11,7 @@
 #include <csignal>
 #include <cstdio>
 #include <functional>
+#include <memory>
 #include <set>
 #include <thread>
 
@@ -59,7 +61,7 @@ void removeTemporariesOnSignal() {
   std::signal(SIGXFSZ, SIG_IGN);
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGXCPU}) {
     struct sigaction action {};
     sigaction(number, nullptr, &action);
     if (action.sa_handler != SIG_IGN) sigaddset(&signals, number);  // Respects nohup.
@@ -141,16 +143,23 @@ FolderLock::FolderLock(const std::filesystem::path& folder, std::string_view nam
   }
 }
 
-void removeAbandonedTemporaries(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    const std::string name = entry.path().filename().string();
+void removeAbandonedTemporaries(const std::filesystem::path& folder, std::uint64_t mostNames) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.empty() ? "." : folder.c_str()), closedir);
+  for (const dirent* entry = nullptr;
+       listing && mostNames-- > 0 && (entry = readdir(listing.get())) != nullptr;) {
+    const std::string_view name = entry->d_name;
     if (!name.starts_with(kPrefix) || !name.ends_with(kSuffix)) continue;
-    const std::string token = name.substr(kPrefix.size(), name.rfind('-') - kPrefix.size());
+    const std::string token(name.substr(kPrefix.size(), name.rfind('-') - kPrefix.size()));
     const Descriptor first(::open((folder / temporaryName(token, 0)).c_str(), O_RDWR | O_CLOEXEC));
     if (first ? isAbandoned(first) : errno == ENOENT && name != temporaryName(token, 0))
-      ::unlink(entry.path().c_str());
+      ::unlink((folder / name).c_str());
   }
+}
+
+void removeAbandonedTemporariesBeside(const std::filesystem::path& file, std::uint64_t samples) {
+  constexpr std::uint64_t kLeastNames = 500;
+  constexpr std::uint64_t kSamplesForAName = 100;
+  removeAbandonedTemporaries(file.parent_path(), kLeastNames + samples / kSamplesForAName);
 }
 
 }  // namespace meshkiln

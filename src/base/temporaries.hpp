@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <mutex>
@@ -10,7 +11,7 @@
 
 namespace meshkiln {
 
-/// Makes SIGINT, SIGTERM and SIGHUP remove every temporary before they end the process, and turns
+/// Makes SIGINT, SIGTERM, SIGHUP and SIGXCPU remove every temporary before they end the process, and turns
 /// SIGPIPE and SIGXFSZ into failed writes. Call it before any thread starts.
 void removeTemporariesOnSignal();
 
@@ -57,7 +58,11 @@ class FolderLock {
   Temporary file_;  // Removed while it is still locked.
 };
 
-/// Removes the temporary files that killed runs left in `folder`.
-void removeAbandonedTemporaries(const std::filesystem::path& folder);
+/// Removes the temporary files that killed runs left in `folder`, looking at no more than `mostNames`.
+void removeAbandonedTemporaries(const std::filesystem::path& folder, std::uint64_t mostNames = UINT64_MAX);
+
+/// The same for the folder of a file that holds `samples`. The search is in proportion to them, or a build
+/// that writes thousands of small files to one folder would take quadratic time.
+void removeAbandonedTemporariesBeside(const std::filesystem::path& file, std::uint64_t samples = 0);
 
 }  // namespace meshkiln

@@ -8,6 +8,10 @@
 
 namespace meshkiln {
 
+/// Gives each closed standard stream a stand-in that fails as it would. Otherwise the next file to be opened
+/// would get its number, and with it the messages. Call it first.
+void reserveStandardStreams();
+
 inline constexpr int kStatusDone = 0;
 inline constexpr int kStatusFailed = 1;
 inline constexpr int kStatusBadInput = 2;

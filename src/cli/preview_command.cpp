@@ -33,6 +33,7 @@ int previewCommand(const PreviewArguments& arguments) {
     if (up != "y" && up != "z") throw InputError("--up {}: choose y or z", arguments.up);
     subject.zUp = up == "z";
   }
+  if (!isStream(request.path)) removeAbandonedTemporariesBeside(request.path);
   drawPicture(subject, request, workers, warningPrinter(arguments.quiet));
   if (!arguments.quiet) {
     printNote(fmt::format("{}: {} x {} pixels, of {}", arguments.output, request.options.width,

@@ -3,6 +3,8 @@
 #include <map>
 #include <mutex>
 
+#include "base/machine.hpp"
+#include "manifest/read_manifest.hpp"
 #include "mesh/cube.hpp"
 
 namespace meshkiln {
@@ -16,6 +18,8 @@ void attempt(BatchOutcome& outcome, Action action) {
   } catch (const InputError& error) {
     outcome.failure = error.what();
     outcome.badInput = true;
+  } catch (const std::bad_alloc&) {
+    outcome.failure = kOutOfMemory;
   } catch (const std::exception& error) {
     outcome.failure = error.what();
   }
@@ -125,9 +129,13 @@ void runBatch(const BatchRequest& request, const RunOptions& options, Workers& w
   // Made here, or a job that failed would remove it from under the others.
   const MadeFolders folders(options.dryRun ? "" : request.folder);
   if (!options.dryRun) removeAbandonedTemporaries(request.folder);
+  if (!options.dryRun && !options.depfile.empty()) removeAbandonedTemporariesBeside(options.depfile);
+  const auto shards = shardsIn(request.folder);
+  RunOptions shared = options;
+  shared.shardsInFolder = &shards;
   TextureOwners textures;
   const auto build = [&](std::size_t index, std::size_t slot) {
-    outcomes[slot] = runJob(jobs[index], request, options, textures, workers);
+    outcomes[slot] = runJob(jobs[index], request, shared, textures, workers);
   };
   const auto report = [&](std::size_t index, std::size_t slot) {
     take(outcomes[slot]);

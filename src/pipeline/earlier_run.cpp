@@ -2,6 +2,7 @@
 
 #include <sys/xattr.h>
 
+#include <algorithm>
 #include <array>
 #include <sstream>
 
@@ -17,7 +18,7 @@ constexpr const char* kAttribute = "user.meshkiln";
 }  // namespace
 
 EarlierRun::EarlierRun(fs::path folder, const std::string& name, const std::optional<Shard>& shard,
-                       const std::string& head)
+                       const std::string& head, std::vector<Shard> unmerged)
     : folder_(std::move(folder)), identity_(hashOf(head)) {
   const auto noteStale = [&](const ManifestEntry& entry) {
     stale_[fs::path(entry.file.name).lexically_normal()] = entry.file;
@@ -36,9 +37,8 @@ EarlierRun::EarlierRun(fs::path folder, const std::string& name, const std::opti
   };
   if (shard) read(folder_ / manifestName(name, shard), true);
   read(folder_ / manifestName(name), !shard);
-  if (shard) return;
-  auto shards = shardsIn(folder_);
-  for (const Shard& other : shards[name])
+  std::ranges::sort(unmerged, {}, &Shard::index);
+  for (const Shard& other : unmerged)
     salvageEntries(shardManifests_.emplace_back(folder_ / manifestName(name, other)), noteStale);
 }
 
@@ -70,8 +70,9 @@ void EarlierRun::leaveClaim(const std::vector<ManifestEntry>& entries) const {
   setxattr((folder_ / entries.front().file.name).c_str(), kAttribute, value.data(), value.size(), 0);
 }
 
-void EarlierRun::spareInput(const std::string& baseName) {
-  std::erase_if(stale_, [&](const auto& stale) { return fs::path(stale.first).filename() == baseName; });
+void EarlierRun::spareInputs(const std::set<std::string>& baseNames) {
+  std::erase_if(stale_,
+                [&](const auto& stale) { return baseNames.contains(fs::path(stale.first).filename()); });
 }
 
 std::vector<ManifestEntry> EarlierRun::staleEntries() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "base/error.hpp"
 #include "manifest/manifest.hpp"
@@ -14,8 +15,9 @@ namespace meshkiln {
 /// mesh file gets; that leaves no file to clear up.
 class EarlierRun {
  public:
+  /// `unmerged` are the shards of this name whose manifests are there, and that this run stands in for.
   EarlierRun(std::filesystem::path folder, const std::string& name, const std::optional<Shard>& shard,
-             const std::string& head);
+             const std::string& head, std::vector<Shard> unmerged);
 
   /// The file's entry and its companions'; empty without a claim. Thread-safe.
   std::vector<ManifestEntry> claimOn(const std::string& file) const;
@@ -30,13 +32,13 @@ class EarlierRun {
   void leaveClaim(const std::vector<ManifestEntry>& entries) const;
 
   void stillNeeded(const std::string& file) { stale_.erase(file); }
-  void spareInput(const std::string& baseName);
+  void spareInputs(const std::set<std::string>& baseNames);
 
   /// What the old manifests list and is no longer needed; for a shard, its own manifest alone.
   std::vector<ManifestEntry> staleEntries() const;
   void removeStale(const Warn& warn) const;
 
-  /// For a whole run or a merge, once its manifest stands for them.
+  /// For a whole run or a merge, once its manifest stands for them. They go in rising order.
   void removeShardManifests() const;
 
  private:

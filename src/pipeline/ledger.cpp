@@ -1,6 +1,7 @@
 #include "pipeline/ledger.hpp"
 
 #include "base/read_file.hpp"
+#include "manifest/read_manifest.hpp"
 #include "preset/user_path.hpp"
 
 namespace meshkiln {
@@ -14,6 +15,14 @@ std::string headOf(const Preset& preset) {
     head.inputs.push_back({input.key, baseName(input.path), hashOfFile(input.path)});
   if (preset.terrain) head.heights = heightMapRange(preset);
   return headText(head);
+}
+
+/// Those that a whole run replaces.
+std::vector<Shard> unmergedShards(const Job& job) {
+  if (job.options.shard) return {};
+  const auto* const known = job.options.shardsInFolder;
+  if (known == nullptr) return shardsIn(job.preset.destination.path)[job.preset.name];
+  return known->contains(job.preset.name) ? known->at(job.preset.name) : std::vector<Shard>();
 }
 
 std::string planMembers(const Summary& plan) {
@@ -34,9 +43,11 @@ Ledger::Ledger(const Job& job) : job_(job) {
     lock_.emplace(folder, name, [&] {
       job.options.warn(fmt::format("{}: another run is writing it; waiting", (folder / name).string()));
     });
-    removeAbandonedTemporaries(folder);
-    earlier_.emplace(folder, job.preset.name, job.options.shard, head);
-    for (const Input& input : job.preset.inputs) earlier_->spareInput(baseName(input.path));
+    if (job.options.shardsInFolder == nullptr) removeAbandonedTemporaries(folder);
+    earlier_.emplace(folder, job.preset.name, job.options.shard, head, unmergedShards(job));
+    std::set<std::string> inputs;
+    for (const Input& input : job.preset.inputs) inputs.insert(baseName(input.path));
+    earlier_->spareInputs(inputs);
     manifestFile_.emplace(folder / name, "manifest", job.meshFileOptions());
     writer_.emplace([this](std::string_view text) { manifestFile_->main().write(text); }, head);
   } else if (job.options.report) {

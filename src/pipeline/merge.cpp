@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 /// The shards of one name, joined and checked.
 struct Merger {
   std::string name;
+  std::vector<Shard> shards;
   fs::path firstManifest{};
   std::string head{};
   std::vector<std::string> inputs{};
@@ -59,9 +60,24 @@ void addShard(const fs::path& manifest, Merger& merger) {
   }
 }
 
+/// A merge that was stopped as it removed the shards' manifests leaves the last of them beside its own.
+bool wasCutShort(const fs::path& folder, const std::string& name, const std::vector<Shard>& shards) {
+  const std::string head = storedHead(folder / manifestName(name));
+  const std::uint32_t count = shards.front().count;
+  const auto isLeftOver = [&](const Shard& shard) {
+    return shard.count == count && shard.index + shards.size() > count &&
+           storedHead(folder / manifestName(name, shard)) == head;
+  };
+  return shards.size() < count && !head.empty() && std::ranges::all_of(shards, isLeftOver);
+}
+
 Merger joinShards(const fs::path& folder, const std::string& name, const std::vector<Shard>& shards) {
+  Merger merger{name, shards};
+  if (wasCutShort(folder, name, shards)) {
+    addShard(folder / manifestName(name), merger);
+    return merger;
+  }
   checkComplete(folder, name, shards);
-  Merger merger{name};
   const std::uint32_t count = shards.front().count;
   for (std::uint32_t index = 1; index <= count; ++index)
     addShard(folder / manifestName(name, Shard{index, count}), merger);
@@ -90,9 +106,9 @@ void checkFiles(const fs::path& folder, const Merger& merger, const EarlierRun& 
 
 void writeMerged(const fs::path& folder, Merger& merger, Summary& summary, const Warn& warn) {
   const FolderLock lock(folder, manifestName(merger.name), [] {});
-  EarlierRun earlier(folder, merger.name, std::nullopt, merger.head);
+  EarlierRun earlier(folder, merger.name, std::nullopt, merger.head, merger.shards);
   checkFiles(folder, merger, earlier);
-  for (const std::string& input : merger.inputs) earlier.spareInput(input);
+  earlier.spareInputs({merger.inputs.begin(), merger.inputs.end()});
   FileSet file(folder / manifestName(merger.name), "manifest", {.hashed = true, .keepEqual = true});
   ManifestWriter writer([&](std::string_view text) { file.main().write(text); }, merger.head);
   Tally total;

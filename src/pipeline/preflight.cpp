@@ -42,6 +42,30 @@ void checkLimits(const Job& job) {
   }
 }
 
+/// A PLY's indices are signed, and span the file.
+void checkVertexCount(const Job& job) {
+  constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max();
+  if (job.preset.format->extension != "ply" || !isWholeGrid(job)) return;
+  const GridCounts counts = job.toFolder() ? countsOf(job.plan.largest()) : job.plan.total();
+  if (const std::uint64_t vertices = meshSizeOf(counts, job.preset.style).vertices; vertices > kMost) {
+    throw InputError("{}: needs a file of {} vertices, and one in ply format holds at most {}; {}",
+                     job.toFolder() ? job.preset.chunkPlace : job.preset.sizePlace, withCommas(vertices),
+                     withCommas(kMost), job.toFolder() ? "use smaller chunks" : "write a folder (-o DIR/)");
+  }
+}
+
+/// The exact least takes a pass over the terrain, which is worth it only while that is quick.
+void checkBudget(const Job& job) {
+  constexpr std::uint64_t kMostSurveyed = 4'000'000;
+  const auto& terrain = job.preset.terrain;
+  if (!terrain || !terrain->detail.maxTriangles || terrain->hasHoles()) return;
+  const std::uint64_t least = 2 * job.plan.count();
+  if (*terrain->detail.maxTriangles >= least || job.plan.total().samples <= kMostSurveyed) return;
+  throw InputError("{}: {} cannot be met; the least is {}{}, or fewer with larger chunks",
+                   terrain->detail.budgetPlace, *terrain->detail.maxTriangles, least,
+                   terrain->detail.floor ? " plus the base's" : "");
+}
+
 void checkMemory(const Job& job) {
   const std::uint64_t forChunks = leastChunkMemory(job);
   const std::uint64_t forIndex = job.toFolder() ? 0 : job.plan.count() * job.preset.format->memoryPerMesh;
@@ -165,6 +189,8 @@ void preflight(const Job& job) {
     checkDisk(job, map.path, leastBytesOf(map, *job.preset.terrain));
   if (!job.writesMeshes()) return;
   checkLimits(job);
+  checkVertexCount(job);
+  checkBudget(job);
   checkMemory(job);
   checkDisk(job, job.preset.destination.path, leastOutputBytes(job));
   warnOfRounding(job);

@@ -8,6 +8,18 @@
 namespace meshkiln {
 namespace {
 
+/// Before the disk is measured, since what a killed run left may be what fills it.
+void clearUpAfterKilledRuns(const Job& job) {
+  if (job.options.dryRun || job.options.shardsInFolder != nullptr) return;
+  const auto sweep = [samples = job.plan.total().samples](const std::filesystem::path& file) {
+    if (!file.empty() && !isStream(file)) removeAbandonedTemporariesBeside(file, samples);
+  };
+  if (job.writesMeshes()) sweep(mainOutputOf(job.preset, job.options));
+  for (const MapRequest& map : job.preset.maps) sweep(map.path);
+  if (job.options.preview) sweep(job.options.preview->path);
+  sweep(job.options.depfile);
+}
+
 void writePreview(const Job& job, Ledger& ledger) {
   const std::filesystem::path& path = job.preset.destination.path;
   Subject subject{{}, job.preset.style.zUp};
@@ -32,6 +44,7 @@ std::filesystem::path mainOutputOf(const Preset& preset, const RunOptions& optio
 Summary run(const Preset& preset, const RunOptions& options, Workers& workers) {
   Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers, TakenPaths(preset, options)};
   job.chunks = chunksOfRun(job);
+  clearUpAfterKilledRuns(job);
   preflight(job);
   Ledger ledger(job);
   if (options.dryRun) {

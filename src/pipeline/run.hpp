@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 
 #include "base/instruction_set.hpp"
@@ -23,6 +24,8 @@ struct RunOptions {
   std::filesystem::path depfile{};  // The caller writes it; the run keeps off it.
   /// Optional. Hears of each texture's file before it is started, and may refuse it. Must be thread-safe.
   std::function<void(const std::filesystem::path&)> vetTexture{};
+  /// Optional. From a caller that has swept the output's folder and listed its shards, once for many runs.
+  const std::map<std::string, std::vector<Shard>>* shardsInFolder = nullptr;
   bool keepEqual = false;        // A single file with the right bytes stays untouched, as a folder's do.
   std::optional<Shard> shard{};  // Only for a folder.
   bool force = false;            // Rewrites a folder's files even if they are right.
