@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <sys/resource.h>
 #include <zlib.h>
 
@@ -100,8 +101,9 @@ TEST_CASE_FIXTURE(Scratch, "a value just outside any key's range is refused") {
   for (const char* type : {"plane", "cube", "terrain"}) {
     for (const Json& keys : {schema, schema.at("definitions").at(type)}) {
       for (const auto& [key, preset] : justOutside("", keys)) {
-        INFO(preset.dump());
-        checkRefusedUnderCap({type, save("p.json", preset.dump()), "-o", "out/a.glb"}, key);
+        const std::string text = preset.dump();
+        INFO(text);
+        checkRefusedUnderCap({type, save("p.json", text), "-o", "out/a.glb"}, key);
         ++tried;
       }
     }
@@ -201,10 +203,9 @@ TEST_CASE_FIXTURE(Scratch, "a heightmap that is too large, or only claims to be 
       checkRefusedUnderCap(Words{"terrain", "--heightmap", path, "-o", out} + more, path);
   };
   for (const std::uint32_t side : {30'000U, 262'145U, 262'146U, 0x7FFF'FFFFU}) {
-    const std::string number = std::to_string(side);
     check(savePngClaiming(side, side));
-    check(save("claim.pgm", "P5 " + number + " " + number + " 65535\nxxxx"));
-    check(save("text.pgm", "P2 " + number + " " + number + " 9\n1 2 3 4"));
+    check(save("claim.pgm", fmt::format("P5 {0} {0} 65535\nxxxx", side)));
+    check(save("text.pgm", fmt::format("P2 {0} {0} 9\n1 2 3 4", side)));
   }
   check(save("claim.r16", "12345678"), {"--set", "heightmap.pixels=1073741823"});
   check(saveHollow("wide.r8", "", 2 * 262'146ULL), {"--set", "heightmap.pixels=[262146, 2]"});

@@ -23,6 +23,12 @@ std::optional<std::string> bytesIn(const Files& files, const std::string& name) 
   return found == files.end() ? std::nullopt : std::optional(found->second);
 }
 
+Words namesOf(const Files& files) {
+  Words names;
+  for (const auto& [name, bytes] : files) names.push_back(name);
+  return names;
+}
+
 bool isMeshWithCompanions(const std::string& name) {
   return name.ends_with(".gltf") || name.ends_with(".obj");
 }
@@ -115,23 +121,23 @@ unsigned FaultTrial::strikeEach(Fault fault, const std::function<void(const Stru
 
 void FaultTrial::checkWhole() const {
   const Files now = outputs();
-  for (const auto& [name, bytes] : now) {
-    if (name.ends_with(".tmp") || bytes == bytesIn(old_, name)) continue;
-    REQUIRE_MESSAGE((bytes == bytesIn(new_, name)), name, " is neither old nor new");
+  for (const std::string& name : namesOf(now)) {
+    if (name.ends_with(".tmp") || now.at(name) == bytesIn(old_, name)) continue;
+    REQUIRE_MESSAGE((now.at(name) == bytesIn(new_, name)), name, " is neither old nor new");
     for (const std::string& other : referredToBy(new_, name))
       CHECK_MESSAGE((bytesIn(now, other) == new_.at(other)), name, " came before ", other);
   }
-  for (const auto& [name, bytes] : old_)
+  for (const std::string& name : namesOf(old_))
     CHECK_MESSAGE((now.contains(name) || !new_.contains(name)), name, " is lost");
 }
 
 void FaultTrial::checkTidy() const {
   checkWhole();
   const Files now = outputs();
-  for (const auto& [name, bytes] : now) CHECK_MESSAGE(!name.ends_with(".tmp"), name, " is left");
+  for (const std::string& name : namesOf(now)) CHECK_MESSAGE(!name.ends_with(".tmp"), name, " is left");
   CHECK(fs::is_empty("spool"));
-  for (const auto& [name, bytes] : new_) {
-    if (!isMeshWithCompanions(name) || bytesIn(now, name) == bytes) continue;
+  for (const std::string& name : namesOf(new_)) {
+    if (!isMeshWithCompanions(name) || bytesIn(now, name) == new_.at(name)) continue;
     for (const std::string& other : referredToBy(new_, name)) {
       const bool isShared = !other.starts_with(fs::path(name).replace_extension().native());
       CHECK_MESSAGE((isShared || bytesIn(now, other) == bytesIn(old_, other)), other, " came without ", name);
