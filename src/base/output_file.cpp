@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 
-#include <cstdlib>
-
 #include "base/error.hpp"
 #include "base/temporaries.hpp"
 
@@ -50,11 +48,8 @@ void writeAll(const Descriptor& file, std::string_view bytes, const std::string&
 }
 
 Descriptor createSpool() {
-  const char* const chosen = std::getenv("TMPDIR");
-  const std::filesystem::path folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-  const auto held = holdSignals();
-  const Temporary unlinkedAtOnce(folder / temporaryName(newTemporaryToken(), 0));
-  Descriptor spool = createLocked(unlinkedAtOnce.path());
+  const std::filesystem::path folder = temporaryFolder();
+  Descriptor spool = createNameless(folder);
   if (!spool) {
     throw RunError("{}: cannot hold the stream here until it is whole: {}; set TMPDIR to another folder",
                    folder.string(), systemMessage());

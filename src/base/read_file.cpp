@@ -18,7 +18,7 @@ void readFrom(int descriptor, const std::string& name, std::size_t most,
     const ssize_t count = ::read(descriptor, piece.data(), std::min(piece.size(), most));
     if (count == 0) return;
     if (count < 0 && errno == EINTR) continue;
-    if (count < 0) throw InputError("{}: cannot read: {}; name a readable file", name, systemMessage());
+    if (count < 0) failToRead(name, "name a readable file");
     take({piece.data(), static_cast<std::size_t>(count)});
     most -= count;
   }
@@ -26,13 +26,17 @@ void readFrom(int descriptor, const std::string& name, std::size_t most,
 
 Descriptor openToRead(const std::filesystem::path& path) {
   Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file && (errno == EMFILE || errno == ENFILE))
-    throw RunError("{}: cannot read: {}; raise the limit on open files", path.string(), systemMessage());
-  if (!file) throw InputError("{}: cannot read: {}; check the path", path.string(), systemMessage());
+  if (!file) failToRead(path.string(), "check the path");
   return file;
 }
 
 }  // namespace
+
+void failToRead(const std::string& name, std::string_view remedy) {
+  if (errno == EMFILE || errno == ENFILE)
+    throw RunError("{}: cannot read: {}; raise the limit on open files", name, systemMessage());
+  throw InputError("{}: cannot read: {}; {}", name, systemMessage(), remedy);
+}
 
 std::string readFile(const std::filesystem::path& path, std::size_t most) {
   std::string bytes;

@@ -11,6 +11,10 @@ namespace meshkiln {
 
 inline constexpr std::size_t kWholeFile = std::numeric_limits<std::size_t>::max();
 
+/// Throws for the system call that just failed on the file `name`: an InputError with `remedy`, unless the
+/// fault is the machine's.
+[[noreturn]] void failToRead(const std::string& name, std::string_view remedy);
+
 /// The first `most` bytes of a file. Throws an InputError that names it.
 std::string readFile(const std::filesystem::path& path, std::size_t most = kWholeFile);
 

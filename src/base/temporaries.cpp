@@ -10,6 +10,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <set>
@@ -122,6 +123,19 @@ Descriptor createLocked(const std::filesystem::path& path) {
     Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (!file || lockedInPlace(file)) return file;
   }
+}
+
+Descriptor createNameless(const std::filesystem::path& folder) {
+  const auto held = holdSignals();
+  const std::filesystem::path path = folder / temporaryName(newTemporaryToken(), 0);
+  Descriptor file = createLocked(path);
+  if (file) ::unlink(path.c_str());
+  return file;
+}
+
+std::filesystem::path temporaryFolder() {
+  const char* const chosen = std::getenv("TMPDIR");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
 }
 
 FolderLock::FolderLock(const std::filesystem::path& folder, std::string_view name,

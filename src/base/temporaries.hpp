@@ -46,6 +46,12 @@ std::string temporaryName(const std::string& token, std::size_t number);
 /// Creates `path` and locks it. Returns none, with errno set, on failure.
 Descriptor createLocked(const std::filesystem::path& path);
 
+/// A file in `folder` that has no name, and so goes with its descriptor. None, with errno set, on failure.
+Descriptor createNameless(const std::filesystem::path& folder);
+
+/// TMPDIR, or else /tmp.
+std::filesystem::path temporaryFolder();
+
 /// Makes the processes that ask for one `name` in one folder take turns. It leaves no file behind.
 class FolderLock {
  public:

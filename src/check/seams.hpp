@@ -15,7 +15,7 @@ namespace meshkiln {
 class SeamChecker {
  public:
   /// Seams and their faults are added to `result`.
-  SeamChecker(const ManifestFacts& facts, Verification& result) : facts_(facts), result_(result) {}
+  SeamChecker(ManifestFacts facts, Verification& result) : facts_(std::move(facts)), result_(result) {}
 
   /// Chunks must come face by face and row by row.
   void add(const ChunkPlace& chunk, ChunkBorders borders);

@@ -77,6 +77,7 @@ constexpr std::array kFormats{
            .holdsNormals = true,
            .holdsUvs = true,
            .holdsColors = true,
+           .mostVertices = kMostPlyVertices,
            .leastBytes = leastPlyBytes,
            .startWriter = startPlyWriter,
            .read = readPly},

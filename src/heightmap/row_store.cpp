@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
@@ -17,11 +16,6 @@ constexpr std::uint64_t kMostAffordable = std::uint64_t{1} << 30;  // The tempor
 
 std::uint64_t bytesFor(int columns, int rows) {
   return sizeof(float) * columns * rows;
-}
-
-std::filesystem::path temporaryFolder() {
-  const char* const chosen = std::getenv("TMPDIR");
-  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
 }
 
 [[noreturn]] void fail(int code) {
@@ -41,12 +35,8 @@ RowStore RowStore::spooled(int columns, int rows) {
   const std::uint64_t bytes = bytesFor(columns, rows);
   if (bytes <= kMostInMemory) return inMemory(columns, rows);
   RowStore store;
-  {
-    const auto held = holdSignals();
-    const Temporary unlinkedAtOnce(temporaryFolder() / temporaryName(newTemporaryToken(), 0));
-    store.file_ = createLocked(unlinkedAtOnce.path());
-    if (!store.file_) fail(errno);
-  }
+  store.file_ = createNameless(temporaryFolder());
+  if (!store.file_) fail(errno);
   if (fallocate(store.file_.get(), 0, 0, static_cast<off_t>(bytes)) != 0 && errno != EOPNOTSUPP) fail(errno);
   return store;
 }

@@ -4,26 +4,25 @@
 
 #include "base/descriptor.hpp"
 #include "base/error.hpp"
+#include "base/read_file.hpp"
 #include "image/image_decoder.hpp"
 
 namespace meshkiln {
 namespace {
 
-[[noreturn]] void failToRead(const std::string& name) {
-  throw InputError("{}: cannot read: {}; name a readable image file", name, systemMessage());
-}
+constexpr std::string_view kRemedy = "name a readable image file";
 
 /// Takes over `file`, which is null if it could not be opened.
 std::unique_ptr<ImageDecoder> openDecoder(std::FILE* file, const std::string& name) {
   ImageSource source{name, std::unique_ptr<std::FILE, CloseFile>(file)};
-  if (file == nullptr) failToRead(name);
+  if (file == nullptr) failToRead(name, kRemedy);
   std::array<char, 8> start{};
   const auto format = imageFormatOf({start.data(), std::fread(start.data(), 1, start.size(), file)});
-  if (std::ferror(file) != 0) failToRead(name);
+  if (std::ferror(file) != 0) failToRead(name, kRemedy);
   if (!format) throw InputError("{}: not a PNG or JPEG image; save it as one of those", name);
-  if (std::fseek(file, 0, SEEK_END) != 0) failToRead(name);
+  if (std::fseek(file, 0, SEEK_END) != 0) failToRead(name, kRemedy);
   source.bytes = std::ftell(file);
-  if (std::fseek(file, 0, SEEK_SET) != 0) failToRead(name);
+  if (std::fseek(file, 0, SEEK_SET) != 0) failToRead(name, kRemedy);
   auto decoder = (*format == ImageFormat::Png ? makePngDecoder : makeJpegDecoder)(std::move(source));
   decoder->readHeader();
   return decoder;

@@ -42,15 +42,15 @@ void checkLimits(const Job& job) {
   }
 }
 
-/// A PLY's indices are signed, and span the file.
 void checkVertexCount(const Job& job) {
-  constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max();
-  if (job.preset.format->extension != "ply" || !isWholeGrid(job)) return;
+  const std::uint64_t most = job.preset.format->mostVertices;
+  if (most == 0 || !isWholeGrid(job)) return;
   const GridCounts counts = job.toFolder() ? countsOf(job.plan.largest()) : job.plan.total();
-  if (const std::uint64_t vertices = meshSizeOf(counts, job.preset.style).vertices; vertices > kMost) {
-    throw InputError("{}: needs a file of {} vertices, and one in ply format holds at most {}; {}",
+  if (const std::uint64_t vertices = meshSizeOf(counts, job.preset.style).vertices; vertices > most) {
+    throw InputError("{}: needs a file of {} vertices, and one in {} format holds at most {}; {}",
                      job.toFolder() ? job.preset.chunkPlace : job.preset.sizePlace, withCommas(vertices),
-                     withCommas(kMost), job.toFolder() ? "use smaller chunks" : "write a folder (-o DIR/)");
+                     job.preset.format->extension, withCommas(most),
+                     job.toFolder() ? "use smaller chunks" : "write a folder (-o DIR/)");
   }
 }
 

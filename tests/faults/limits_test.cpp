@@ -18,7 +18,7 @@ void confine() {
     const rlimit both{most, most};
     setrlimit(resource, &both);
   };
-#ifndef __SANITIZE_ADDRESS__
+#ifndef MESHKILN_SANITIZED
   limit(RLIMIT_AS, 1 << 30);
 #endif
   limit(RLIMIT_CPU, 30);
@@ -157,7 +157,7 @@ TEST_CASE_FIXTURE(Scratch, "a job that is over a limit is refused") {
   for (const auto& [words, naming] : jobs) checkRefusedUnderCap(words, naming);
 }
 
-#ifndef __SANITIZE_ADDRESS__
+#ifndef MESHKILN_SANITIZED
 TEST_CASE_FIXTURE(Scratch, "a job that cannot fit under the memory cap is refused") {
   const std::vector<Words> jobs{
       {"terrain", "--samples", "6000", "--chunk", "none", "-o", "out/a.gltf"},

@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(Scratch, "with standard error closed, no warning ends up in a 
 }
 
 // A sanitizer needs descriptors and address space of its own.
-#ifndef __SANITIZE_ADDRESS__
+#ifndef MESHKILN_SANITIZED
 
 TEST_CASE_FIXTURE(Scratch, "too few descriptors get status 1 and leave whole files") {
   for (const OutputMode& mode : everyOutputMode()) {

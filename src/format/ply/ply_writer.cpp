@@ -12,8 +12,6 @@
 namespace meshkiln {
 namespace {
 
-constexpr std::uint64_t kMostVertices = std::numeric_limits<std::int32_t>::max();
-
 /// What the header declares, but for the counts.
 struct Layout {
   Topology topology = Topology::Triangles;  // Triangles stand for quads too.
@@ -111,9 +109,9 @@ class PlyWriter final : public MeshWriter {
     const std::uint64_t firstVertex = vertices_;
     vertices_ += verticesIn(mesh);
     elements_ += mesh.elements();
-    if (vertices_ > kMostVertices) {
+    if (vertices_ > kMostPlyVertices) {
       throw InputError("{}: a PLY file holds at most {} vertices; write fewer, or a folder of chunks",
-                       nameInMessages(files_), withCommas(kMostVertices));
+                       nameInMessages(files_), withCommas(kMostPlyVertices));
     }
     if (firstVertex == 0) {
       start(mesh);
@@ -136,7 +134,7 @@ class PlyWriter final : public MeshWriter {
   void start(const Mesh& mesh) {
     layout_ = layoutOf(mesh, startsWithLineFeed(mesh));
     if (outline_.meshes > 1) {
-      gap_ = header(kMostVertices, std::numeric_limits<std::uint64_t>::max()).size();
+      gap_ = header(kMostPlyVertices, std::numeric_limits<std::uint64_t>::max()).size();
       file_.leaveGap(gap_);
       if (mesh.topology != Topology::Points) spool_.emplace(files_);
     } else {

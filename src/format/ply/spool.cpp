@@ -2,18 +2,13 @@
 
 #include <fcntl.h>
 
-#include <cstdlib>
-
 #include "base/error.hpp"
 
 namespace meshkiln {
 namespace {
 
 std::filesystem::path folderFor(const FileSet& files) {
-  if (files.standsAlone()) {
-    const char* const chosen = std::getenv("TMPDIR");
-    return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-  }
+  if (files.standsAlone()) return temporaryFolder();
   // Through a symbolic link, only the target's folder is known to be writable.
   std::error_code error;
   const std::filesystem::path target = std::filesystem::canonical(files.path(), error);
@@ -21,27 +16,19 @@ std::filesystem::path folderFor(const FileSet& files) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }
 
-Descriptor createNameless(const std::filesystem::path& folder) {
-  const auto held = holdSignals();
-  const Temporary unlinkedAtOnce(folder / temporaryName(newTemporaryToken(), 0));
-  Descriptor file = createLocked(unlinkedAtOnce.path());
+Descriptor checked(Descriptor file, const std::filesystem::path& folder) {
   if (!file) failToWrite(folder.string());
   return file;
-}
-
-Descriptor duplicate(const Descriptor& file, const std::filesystem::path& folder) {
-  Descriptor copy(fcntl(file.get(), F_DUPFD_CLOEXEC, 0));
-  if (!copy) failToWrite(folder.string());
-  return copy;
 }
 
 }  // namespace
 
 Spool::Spool(const FileSet& files)
     : folder_(folderFor(files)),
-      reading_(createNameless(folder_)),
-      file_((files.standsAlone() ? folder_ : files.path()).string(), duplicate(reading_, folder_),
-            OutputFile::Kind::Staged, /*hashed=*/false) {}
+      reading_(checked(createNameless(folder_), folder_)),
+      file_((files.standsAlone() ? folder_ : files.path()).string(),
+            checked(Descriptor(fcntl(reading_.get(), F_DUPFD_CLOEXEC, 0)), folder_), OutputFile::Kind::Staged,
+            /*hashed=*/false) {}
 
 void Spool::copyTo(OutputFile& destination) {
   file_.close();
