@@ -8,6 +8,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace meshkiln {
 namespace {
@@ -21,25 +22,36 @@ glm::dvec3 pointOf(const Json& list) {
   return {list.at(0).get<double>(), list.at(1).get<double>(), list.at(2).get<double>()};
 }
 
+/// Throws unless the value is a whole number from 0. A plain `get` is undefined for one that does not fit.
+template <typename Whole>
+Whole wholeOf(const Json& value) {
+  const std::uint64_t number = value.get_ref<const Json::number_unsigned_t&>();
+  return static_cast<Whole>(std::min<std::uint64_t>(number, std::numeric_limits<Whole>::max()));
+}
+
 ManifestEntry entryOf(const Json& row) {
-  ManifestEntry entry{{row.at("path"), row.at("role"), row.at("bytes"), row.at("xxh128")}};
+  const auto count = [&](const char* key) { return wholeOf<std::uint64_t>(row.at(key)); };
+  ManifestEntry entry{{row.at("path"), row.at("role"), count("bytes"), row.at("xxh128")}};
   if (row.contains("chunk")) {
-    entry.chunk = {row.value("face", ""), {row["chunk"].at(0).get<int>(), row["chunk"].at(1).get<int>()}, {}};
+    entry.chunk = {
+        row.value("face", ""), {wholeOf<int>(row["chunk"].at(0)), wholeOf<int>(row["chunk"].at(1))}, {}};
     if (row.contains("offset")) entry.chunk->offset = pointOf(row["offset"]);
   }
   if (row.contains("bounds")) {
-    entry.tally = {1, row.at("vertices"), row.at("triangles"), pointOf(row["bounds"].at(0)),
+    entry.tally = {1, count("vertices"), count("triangles"), pointOf(row["bounds"].at(0)),
                    pointOf(row["bounds"].at(1))};
   }
   if (entry.tally) entry.tally->error = row.value("error", 0.0);
   if (row.contains("friction")) entry.contact = {row["friction"], row.at("restitution")};
-  if (row.contains("order")) entry.order = row["order"];
-  entry.level = row.value("lod", 0);
+  if (row.contains("order")) entry.order = count("order");
+  if (row.contains("lod")) entry.level = wholeOf<int>(row["lod"]);
   return entry;
 }
 
+/// The system reads a name only up to a zero byte, which could hide a "..".
 bool staysInside(const fs::path& name) {
-  return name.is_relative() && std::find(name.begin(), name.end(), "..") == name.end();
+  return name.is_relative() && name.native().find('\0') == std::string::npos &&
+         std::find(name.begin(), name.end(), "..") == name.end();
 }
 
 /// A list of numbers, or one for all axes. Zero for anything else.
@@ -84,7 +96,8 @@ ManifestFacts factsOf(const Json& manifest) {
           .flat = preset.value("shading", "smooth") == "flat",
           .solid = preset.value("base", Json()).is_number(),
           .holes = heightmap.is_object() && heightmap.value("holes", Json("cut")) == "cut",
-          .precision = output.value("precision", ManifestFacts().precision),
+          .precision =
+              output.contains("precision") ? wholeOf<int>(output["precision"]) : ManifestFacts().precision,
           .spacing = leastSpacing(preset, output),
           .inputs = inputNames(manifest)};
 }
@@ -106,7 +119,7 @@ ManifestFacts parse(std::istream& text, const fs::path& path,
     const ManifestEntry entry = entryOf(value);
     if (!staysInside(entry.file.name)) {
       throw InputError("{}: lists {}, which is outside its folder; build the folder again", path.string(),
-                       entry.file.name);
+                       printable(entry.file.name));
     }
     vertices += countedVertices(entry);
     take(entry);

@@ -1,0 +1,1 @@
+meshkiln_tests(manifest meshkiln_manifest)
