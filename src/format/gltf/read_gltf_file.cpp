@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
@@ -91,12 +92,24 @@ void checkRequiredExtensions(const Json& document) {
   }
 }
 
+/// The library's own conversion takes any number, and is undefined for one that does not fit.
+template <typename Whole>
+Whole wholeAt(const Json& item, const char* key, Whole absent) {
+  constexpr double kMostExact = 0x1p53;
+  if (!item.contains(key)) return absent;
+  const auto number = item[key].get<double>();
+  const double most = std::min(kMostExact, static_cast<double>(std::numeric_limits<Whole>::max()));
+  if (number < 0 || number > most || number != std::floor(number))
+    throw Unreadable("the glTF document is corrupt: a {} is {}", key, number);
+  return static_cast<Whole>(number);
+}
+
 std::vector<GltfFile::Source> takeSources(Json& document, const char* key) {
   constexpr std::int64_t kAbsent = -1;
   std::vector<GltfFile::Source> sources;
   for (const Json& item : document[key]) {
-    sources.push_back({item.value("name", ""), item.value("uri", ""), item.value("bufferView", kAbsent),
-                       item.value("byteLength", kAbsent)});
+    sources.push_back({item.value("name", ""), item.value("uri", ""), wholeAt(item, "bufferView", kAbsent),
+                       wholeAt(item, "byteLength", kAbsent)});
   }
   document.erase(key);
   return sources;
@@ -110,9 +123,9 @@ std::map<int, GltfFile::CompressedView> compressedViewsOf(const Json& document) 
   for (const Json& view : document["bufferViews"]) {
     if (view.contains(place)) {
       const Json& item = view[place];
-      const auto number = [&](const char* key) { return item.value(key, std::uint64_t{0}); };
+      const auto number = [&](const char* key) { return wholeAt(item, key, std::uint64_t{0}); };
       views[index] = {
-          item.value("buffer", -1),
+          wholeAt(item, "buffer", -1),
           number("byteOffset"),
           number("byteLength"),
           {number("count"), number("byteStride"), item.value("mode", ""), item.value("filter", "NONE")}};
