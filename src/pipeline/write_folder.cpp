@@ -88,8 +88,11 @@ class FolderWriter {
       if (found[slot] && !std::ranges::all_of(*found[slot], isRight)) found[slot].reset();
     };
     const auto note = [&](std::size_t place, std::size_t slot) {
-      if (found[slot]) return kept_.push_back({job_.chunks[place], std::move(*found[slot])});
-      toBuild.push_back(job_.chunks[place]);
+      if (found[slot]) {
+        kept_.emplace_back(job_.chunks[place], std::move(*found[slot]));
+      } else {
+        toBuild.push_back(job_.chunks[place]);
+      }
     };
     job_.workers.inOrder(job_.chunks.size(), {.produce = check, .consume = note});
     return toBuild;

@@ -12,9 +12,9 @@ namespace {
 using Kind = Rule::Kind;
 
 std::string describeNumbers(const Rule& rule) {
-  const std::string one = rule.kind == Kind::Integer
-                              ? fmt::format("a whole number from {:.0f} to {:.0f}", rule.least, rule.most)
-                              : fmt::format("a number from {:g} to {:g}", rule.least, rule.most);
+  std::string one = rule.kind == Kind::Integer
+                        ? fmt::format("a whole number from {:.0f} to {:.0f}", rule.least, rule.most)
+                        : fmt::format("a number from {:g} to {:g}", rule.least, rule.most);
   if (rule.kind == Kind::Range) return "[low, high], or high alone: " + one;
   if (rule.axes == 1) return one;
   if (!rule.form.empty()) return fmt::format("{}, each {}", rule.form, one);

@@ -206,7 +206,7 @@ Keys falloffKeys() {
 
 Keys heightmapKeys() {
   constexpr double kLargest = std::numeric_limits<double>::max();
-  constexpr double kMostPixels = std::numeric_limits<int>::max() / 2;
+  constexpr double kMostPixels = (1 << 30) - 1;  // Twice this fits an int.
   return {
       {"path",
        {Kind::Path},

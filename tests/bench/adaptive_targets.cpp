@@ -48,16 +48,7 @@ void makeFractal(int side) {
 
 Words delatin(const std::string& file, int width, double error) {
   needPackage("delatin");
-  const std::string modules = "NODE_PATH=" NODE_MODULES, script = BENCH_FOLDER "/delatin.cjs";
-  return {"env",
-          modules,
-          "node",
-          "--max-old-space-size=16384",
-          script,
-          file,
-          std::to_string(width),
-          fmt::format("{}", error),
-          "count"};
+  return nodeScript("delatin.cjs") + Words{file, std::to_string(width), fmt::format("{}", error), "count"};
 }
 
 /// Ours reads the file that the peer reads.

@@ -14,12 +14,13 @@ constexpr const char* kMostMemory = "--data=17179869184";
 
 Words threeJs() {
   needPackage("three");
-  return {"env", "NODE_PATH=" NODE_MODULES, "node", "--max-old-space-size=16384", BENCH_FOLDER "/three.cjs"};
+  return nodeScript("three.cjs");
 }
 
 Words blender() {
   needProgram("blender");
-  return {"blender", "--background", "--python-exit-code", "1", "--python", BENCH_FOLDER "/blender.py", "--"};
+  const std::string script = BENCH_FOLDER "/blender.py";
+  return {"blender", "--background", "--python-exit-code", "1", "--python", script, "--"};
 }
 
 Figure overExporter(Words peer, int side, const std::string& out) {

@@ -97,6 +97,11 @@ void needPackage(const std::string& name) {
   if (!std::filesystem::exists(NODE_MODULES "/" + name)) throw NotMeasured{"./dev bench installs " + name};
 }
 
+Words nodeScript(const std::string& name) {
+  const std::string modules = "NODE_PATH=" NODE_MODULES, script = BENCH_FOLDER "/" + name;
+  return {"env", modules, "node", "--max-old-space-size=16384", script};
+}
+
 Action meshkilnRun(Words words) {
   return [command = quietCommand(std::move(words))] { run(command); };
 }

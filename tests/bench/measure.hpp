@@ -60,6 +60,9 @@ void needProgram(const std::string& program);
 /// The same for a package of package.json.
 void needPackage(const std::string& name);
 
+/// The command that runs a script of this folder.
+Words nodeScript(const std::string& name);
+
 Words operator+(Words words, const Words& more);
 
 /// Throws unless the program succeeds.
