@@ -101,11 +101,12 @@ TEST_CASE_FIXTURE(Scratch, "only an absent file or an unknown extension throws")
 TEST_CASE_FIXTURE(Scratch, "every spelling of an OBJ gives the same mesh") {
   const Mesh plain = onlyMesh(readBack("a.obj", kSquare + "f 1 2 3\nf 1 3 4\n"));
   CHECK(plain.indices == Indices{0, 1, 2, 0, 2, 3});
+  const std::string windows =
+      "\xEF\xBB\xBFv\t0 -0 0.\r\n v +1 0 1e-999 1 # c\r\n# C:\\\r\nv 1 \\\r\n1 "
+      "0\r\nv 0 .1e1 0\r\nf 1\t2 \\\r\n3 4 \r\n";
   for (const std::string& text :
        std::vector<std::string>{kSquare + "f -4 -3 -2 -1", "f 1 2 3 4\n" + kSquare,
-                                "mtllib absent.mtl\nusemtl x\ns off\n" + kSquare + "f 1 2 3 4",
-                                "\xEF\xBB\xBFv\t0 -0 0.\r\n v +1 0 1e-999 1 # c\r\n# C:\\\r\nv 1 \\\r\n1 "
-                                "0\r\nv 0 .1e1 0\r\nf 1\t2 \\\r\n3 4 \r\n",
+                                "mtllib absent.mtl\nusemtl x\ns off\n" + kSquare + "f 1 2 3 4", windows,
                                 "v 0 0 0\rv 1 0 0\rv 1 1 0\rv 0 1 0\rf 1/ 2/ 3/ 4/\r",
                                 "#" + std::string(65530, '.') + "\r\n" + kSquare + "f 1 2 3 4"}) {
     const Mesh mesh = onlyMesh(readBack("a.obj", text));

@@ -37,7 +37,7 @@ std::vector<Indices> trianglesOf(const Indices& indices) {
   std::vector<Indices> triangles;
   for (auto corner = indices.begin(); corner != indices.end(); corner += 3) {
     Indices& triangle = triangles.emplace_back(corner, corner + 3);
-    std::ranges::rotate(triangle, std::ranges::min_element(triangle));
+    std::rotate(triangle.begin(), std::ranges::min_element(triangle), triangle.end());
   }
   return triangles;
 }

@@ -115,7 +115,7 @@ TEST_CASE_FIXTURE(Loading, "faces that ask for the same material share it") {
 
 TEST_CASE_FIXTURE(Loading, "a resolved preset resolves to itself, with no warning") {
   const auto checkStable = [&](std::string_view text) {
-    const std::string resolved = preset(text).resolved;
+    std::string resolved = preset(text).resolved;
     CHECK(preset(resolved).resolved == resolved);
     CHECK_MESSAGE(warnings.empty(), warnings);
     return resolved;
