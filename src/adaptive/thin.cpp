@@ -103,7 +103,7 @@ class Gap {
     PerSide<std::uint64_t> middles{};
     for (int first = 0; first < sides_; first += kLanes) {
       const Lanes xs = loadLanes(&x[first]), ys = loadLanes(&y[first]), rises = loadLanes(&rise[first]);
-      const int end = std::min<int>(sides_, first + kLanes);
+      const int end = std::min(sides_, first + static_cast<int>(kLanes));
       for (int j = 1; j + 1 < end; ++j) {
         const Lanes ofI = y[j] * xs - x[j] * ys;
         const unsigned later = (1U << sides_) - (2U << j);

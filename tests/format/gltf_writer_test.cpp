@@ -18,7 +18,7 @@ namespace {
 template <typename Number>
 std::vector<std::uint32_t> wholesIn(std::string_view bytes) {
   std::vector<Number> numbers(bytes.size() / sizeof(Number));
-  std::memcpy(numbers.data(), bytes.data(), bytes.size());
+  if (!numbers.empty()) std::memcpy(numbers.data(), bytes.data(), bytes.size());
   return {numbers.begin(), numbers.end()};
 }
 

@@ -25,7 +25,7 @@ void storeColors(std::span<const glm::vec3> colors, StoredColor* out) {
     const std::size_t count = std::min(colors.size(), kAtOnce);
     const float* const channels = &colors.front().r;
     for (std::size_t i = 0; i < 3 * count; ++i)
-      codes[i] = static_cast<std::uint16_t>(static_cast<int>(channels[i] * 65535.0F + 0.5F));
+      codes[i] = static_cast<std::uint16_t>(channels[i] * 65535.0F + 0.5F);
     for (std::size_t i = 0; i < count; ++i) {
       StoredColor color = 0;
       std::memcpy(&color, &codes[3 * i], sizeof color);
