@@ -19,7 +19,8 @@ class SrgbTables {
   float decode(std::uint8_t code) const { return linear_[code]; }
   /// `linear` is in 0..1.
   std::uint8_t encode(float linear) const {
-    return codes_[static_cast<std::uint16_t>(linear * kSteps + 0.5F)];
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is a call.
+    return codes_[static_cast<int>(linear * kSteps + 0.5F)];
   }
   /// The code of each step, for a caller that rounds several values at once.
   const std::uint8_t* codesOfSteps() const { return codes_.data(); }

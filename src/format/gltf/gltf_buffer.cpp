@@ -24,8 +24,10 @@ void storeColors(std::span<const glm::vec3> colors, StoredColor* out) {
   while (!colors.empty()) {
     const std::size_t count = std::min(colors.size(), kAtOnce);
     const float* const channels = &colors.front().r;
-    for (std::size_t i = 0; i < 3 * count; ++i)
+    for (std::size_t i = 0; i < 3 * count; ++i) {
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is a call.
       codes[i] = static_cast<std::uint16_t>(channels[i] * 65535.0F + 0.5F);
+    }
     for (std::size_t i = 0; i < count; ++i) {
       StoredColor color = 0;
       std::memcpy(&color, &codes[3 * i], sizeof color);
