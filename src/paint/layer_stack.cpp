@@ -84,13 +84,16 @@ Shares LayerStack::sharesAt(const Points& points) const {
   std::fill_n(shares.of[0].begin(), padded, 1);
   shares.present[0] = true;
   for (std::size_t layer = coats_.size() - 1; layer > 0 && shares.present[0]; --layer) {
-    const Coat& coat = coats_[layer];
+    // Copies, or each store below would make the compiler load them again.
+    const Ramp height = coats_[layer].height, steep = coats_[layer].steepEnough,
+               gentle = coats_[layer].gentleEnough;
+    const bool limitsSlope = coats_[layer].limitsSlope;
     IntLanes anyTaken{};
     IntLanes anyLeft{};
     for (std::size_t i = 0; i < padded; i += kLanes) {
       const Lanes left = loadLanes(&shares.of[0][i]);
-      Lanes taken = left * coat.height.at(&places[i]);
-      if (coat.limitsSlope) taken *= coat.steepEnough.at(&slopes[i]) * coat.gentleEnough.at(&slopes[i]);
+      Lanes taken = left * height.at(&places[i]);
+      if (limitsSlope) taken *= steep.at(&slopes[i]) * gentle.at(&slopes[i]);
       storeLanes(taken, &shares.of[layer][i]);
       storeLanes(left - taken, &shares.of[0][i]);
       anyTaken |= bitsOf(taken);
@@ -103,19 +106,25 @@ Shares LayerStack::sharesAt(const Points& points) const {
 }
 
 Batch3 LayerStack::plainColors(const Shares& shares, std::size_t padded) const {
-  Batch3 colors;
-  bool started = false;
+  struct Part {
+    const float* shares;
+    std::array<Lanes, 3> color;
+  };
+  std::array<Part, kMostLayers> parts;
+  std::size_t count = 0;
   for (std::size_t layer = 0; layer < coats_.size(); ++layer) {
-    if (!shares.present[layer]) continue;
     const glm::vec3 plain = coats_[layer].plain;
-    for (std::size_t i = 0; i < padded; i += kLanes) {
-      const Lanes share = loadLanes(&shares.of[layer][i]);
-      for (int channel = 0; channel < 3; ++channel) {
-        const Lanes part = share * plain[channel];
-        storeLanes(started ? loadLanes(&colors[channel][i]) + part : part, &colors[channel][i]);
-      }
+    if (shares.present[layer])
+      parts[count++] = {shares.of[layer].data(), {Lanes{} + plain.r, Lanes{} + plain.g, Lanes{} + plain.b}};
+  }
+  Batch3 colors;
+  for (std::size_t i = 0; i < padded; i += kLanes) {
+    std::array<Lanes, 3> sum{};
+    for (const Part& part : std::span(parts).first(count)) {
+      const Lanes share = loadLanes(part.shares + i);
+      for (int channel = 0; channel < 3; ++channel) sum[channel] += share * part.color[channel];
     }
-    started = true;
+    for (int channel = 0; channel < 3; ++channel) storeLanes(sum[channel], &colors[channel][i]);
   }
   return colors;
 }
