@@ -31,11 +31,12 @@ Target overWriting(const Size& size, const std::string& name, const std::string&
 }
 
 Target overOwnBytes(const Size& size, const std::string& name, const Words& more) {
-  const Action ours = meshkilnRun(terrain(size.side, "out/a.glb") + more);
+  const bool fitsGlb = size.times == 1;
+  const Action ours = meshkilnRun(terrain(size.side, fitsGlb ? "out/a.glb" : "out/a.gltf") + more);
   return {name, size.meaning("time over only writing as many bytes"), 2, [=] {
             ours();
-            return timeRatio(ours, onlyWriting(std::filesystem::file_size("out/a.glb") / 1'000'000),
-                             size.rounds);
+            const auto bytes = std::filesystem::file_size(fitsGlb ? "out/a.glb" : "out/a.bin");
+            return timeRatio(ours, onlyWriting(bytes / 1'000'000), size.rounds);
           }};
 }
 

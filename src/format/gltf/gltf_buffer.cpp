@@ -62,10 +62,21 @@ void writeConverted(std::span<const Value> values, Convert convert, const ByteSi
   }
 }
 
+void writeIndices(const ShortIndices& indices, const ByteSink& sink) {
+  // Nearly every file of a folder has the same indices, and narrowing them is a tenth of its time.
+  thread_local std::optional<IndexPattern> lastPattern;
+  thread_local std::vector<StoredIndex> narrowed;
+  if (!indices.pattern || indices.pattern != lastPattern) {
+    lastPattern.reset();
+    narrowed.assign(indices.values.begin(), indices.values.end());
+    lastPattern = indices.pattern;
+  }
+  sink(bytesOf(narrowed));
+}
+
 void writeBlock(const BufferBlock& block, const ByteSink& sink) {
   if (const auto* indices = std::get_if<ShortIndices>(&block)) {
-    const auto narrow = [](auto wide, StoredIndex* out) { std::ranges::copy(wide, out); };
-    writeConverted<StoredIndex>(indices->values, narrow, sink);
+    writeIndices(*indices, sink);
   } else if (const auto* colors = std::get_if<ShortColors>(&block)) {
     writeConverted<StoredColor>(colors->values, storeColors, sink);
   } else if (const auto* normals = std::get_if<OctahedralNormals>(&block)) {

@@ -13,6 +13,7 @@ namespace meshkiln {
 /// Stored in 16 bits each; all are below 65535.
 struct ShortIndices {
   std::span<const std::uint32_t> values;
+  std::optional<IndexPattern> pattern{};  // Set if these are all the indices of a mesh with that pattern.
 };
 
 /// Stored as four normalised 16-bit channels: eight linear bits band, and three channels break alignment.

@@ -179,7 +179,10 @@ class GltfDocument::Builder {
     const auto indices = std::span(mesh.indices).subspan(submesh.first, submesh.count);
     const bool fits = mesh.positions.size() <= kRestartIndex;
     const int type = fits ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
-    const BufferBlock block = fits ? BufferBlock(ShortIndices{indices}) : BufferBlock(bytesOf(indices));
+    const BufferBlock block =
+        fits ? BufferBlock(
+                   ShortIndices{indices, indices.size() == mesh.indices.size() ? mesh.pattern : std::nullopt})
+             : BufferBlock(bytesOf(indices));
     const ViewUse use = hasFaces(mesh.topology) ? ViewUse::Triangles : ViewUse::OtherIndices;
     return addAccessor(accessorOf(TINYGLTF_TYPE_SCALAR, type, indices.size()),
                        {block, use, indices.size(), indices});
