@@ -5,9 +5,17 @@
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace meshkiln {
+
+/// `what()` ends at a zero byte, which a message may quote from the user's file.
+inline std::string withZerosSpelled(std::string_view message) {
+  std::string spelled;
+  for (const char byte : message) spelled += byte == '\0' ? "\\x00" : std::string(1, byte);
+  return spelled;
+}
 
 /// The command line, a preset or an input file is wrong, or the job is over a limit: status 2.
 /// The message reads "where: what; the remedy".
@@ -15,7 +23,7 @@ class InputError : public std::runtime_error {
  public:
   template <typename... Args>
   explicit InputError(fmt::format_string<Args...> message, Args&&... args)
-      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
+      : std::runtime_error(withZerosSpelled(fmt::format(message, std::forward<Args>(args)...))) {}
 };
 
 /// The job was sound and the machine failed it (disk, permissions): status 1.

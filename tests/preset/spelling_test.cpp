@@ -69,6 +69,10 @@ TEST_CASE_FIXTURE(Loading, "an unknown key is refused with the nearest known one
   checkRefused(R"({"material": {"colour": "#fff"}})", {"\"color\"?"});
 }
 
+TEST_CASE_FIXTURE(Loading, "a zero byte that a refusal quotes does not cut off the remedy") {
+  checkRefused(R"({"se\u0000ed": 1})", {"p.json", "se\\x00ed", "unknown key", "seed"});
+}
+
 TEST_CASE_FIXTURE(Loading, "a wrong value is refused with what is allowed") {
   checkRefused(R"({"spacing": "1,5"})", {"p.json: spacing", "decimal point"});
   checkRefused(R"({"spacing": "nan"})", {"spacing", "a number from"});
