@@ -29,6 +29,11 @@ std::uint64_t leastFileBytes(const Job& job, const MeshSize& mesh) {
   return job.preset.format->leastBytes(contentOf(job, 1, mesh, mesh.indices));
 }
 
+bool isSolid(const Job& job) {
+  return job.preset.terrain && job.preset.terrain->detail.floor;
+}
+
+/// What a slot keeps of a chunk: its heights, its grid, and the mesh if that is not the grid itself.
 std::uint64_t memoryOf(const Job& job, const Chunk& chunk) {
   const MeshStyle& style = job.preset.style;
   const GridCounts counts = countsOf(chunk);
@@ -37,12 +42,14 @@ std::uint64_t memoryOf(const Job& job, const Chunk& chunk) {
   grid.normals = style.normals && !style.flat;
   const auto bytesOf = [&](const MeshStyle& kind) {
     const MeshSize mesh = meshSizeOf(counts, kind);
-    const std::size_t vertex =
-        sizeof(glm::vec3) * (kind.normals ? 2 : 1) + (kind.uvs ? sizeof(glm::vec2) : 0);
+    const bool colors = paints(job, Paint::Kind::Vertex) && kind.flat == style.flat;
+    const std::size_t vertex = sizeof(glm::vec3) * (1 + (kind.normals ? 1 : 0) + (colors ? 1 : 0)) +
+                               (kind.uvs ? sizeof(glm::vec2) : 0);
     return mesh.vertices * vertex + mesh.indices * sizeof(std::uint32_t);
   };
   const std::uint64_t heights = job.preset.terrain ? counts.samples * sizeof(float) : 0;
-  return heights + bytesOf(grid) + (style.flat && isWholeGrid(job) ? bytesOf(style) : 0);
+  const bool copied = style.flat || isSolid(job) || paints(job, Paint::Kind::Submesh);
+  return heights + bytesOf(grid) + (copied && isWholeGrid(job) ? bytesOf(style) : 0);
 }
 
 FileOutline outlineFor(const Job& job, std::uint64_t meshes, std::uint64_t leastBytes) {
@@ -88,7 +95,9 @@ std::uint64_t leastChunkMemory(const Job& job) {
   for (std::uint64_t index = 0; index < std::min(job.workers.slots(), job.chunks.size()); ++index) {
     first += memoryOf(job, job.plan.at(job.chunks[index]));
   }
-  return std::max(first, memoryOf(job, job.plan.largest()));
+  // A solid's triangles are also listed apart while it is built.
+  const std::uint64_t listed = isSolid(job) ? largestMesh(job).indices * sizeof(std::uint32_t) : 0;
+  return std::max(first, memoryOf(job, job.plan.largest()) + listed);
 }
 
 std::uint64_t leastBakeMemory(const Job& job) {

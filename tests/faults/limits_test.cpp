@@ -163,6 +163,9 @@ TEST_CASE_FIXTURE(Scratch, "a job that cannot fit under the memory cap is refuse
       {"terrain", "--samples", "6000", "--chunk", "none", "-o", "out/a.gltf"},
       {"terrain", "--samples", "6000", "--chunk", "none", "--max-error", "1", "-o", "out/"},
       {"terrain", "--samples", "3000", "--chunk", "none", "--flat", "-o", "out/a.ply"},
+      {"terrain", "--samples", "3000", "--chunk", "none", "--base", "5", "-o", "out/a.ply"},
+      {"terrain", "island", "--samples", "3300", "--chunk", "none", "--set", "paint=submesh", "-q", "-o",
+       "out/"},
       {"plane", "--resolution", "9000", "--chunk", "3001", "-j", "4", "-o", "out/"},
       {"plane", "--resolution", "3000", "--chunk", "2", "-o", "out/a.gltf"}};
   for (const Words& words : jobs) checkRefusedUnderCap(words, "of memory");
