@@ -92,8 +92,7 @@ std::string summaryLine(const Preset& preset, const Summary& summary, std::chron
   std::string line = preset.destination.path == "-" ? "standard output" : preset.destination.path.string();
   for (const MapRequest& map : preset.maps) line += (line.empty() ? "" : ", ") + map.path.string();
   line += fmt::format(": {} in {:.2f} s", describe(summary), took.count());
-  const auto isHeight = [](const MapRequest& map) { return map.kind == MapRequest::Kind::Height; };
-  if (std::any_of(preset.maps.begin(), preset.maps.end(), isHeight)) {
+  if (preset.makesMap(MapRequest::Kind::Height)) {
     const glm::dvec2 range = heightMapRange(preset);
     line += fmt::format("; the height map spans {:.7g} to {:.7g}", range.x, range.y);
   }

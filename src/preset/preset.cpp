@@ -72,7 +72,7 @@ void dismissMeshKeys(Settings& settings, Preset& preset) {
   if (!preset.terrain->paint) settings.dismiss("layers", "on this map");
   // Only a texture tells one place from another.
   bool textured = false;
-  for (int layer = 0; preset.terrain->paint && layer < settings.items("layers"); ++layer)
+  for (int layer = 0; preset.makesMap(MapRequest::Kind::Color) && layer < settings.items("layers"); ++layer)
     textured = textured || settings.given(fmt::format("layers.{}.texture", layer));
   if (!textured) settings.dismiss("center", "without -o");
   settings.forgetUnreadOfBuiltIns();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -85,6 +86,9 @@ struct Preset {
   std::string chunkPlace;  // The same for the chunks' size.
 
   std::size_t levels() const { return terrain ? 1 + terrain->detail.lods.size() : 1; }
+  bool makesMap(MapRequest::Kind kind) const {
+    return std::ranges::any_of(maps, [&](const MapRequest& map) { return map.kind == kind; });
+  }
 };
 
 /// The heights, as the meshes store them, that a terrain's height map has as 0 and 1.

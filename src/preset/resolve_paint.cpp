@@ -96,6 +96,13 @@ bool showsLayers(const MapRequest& map) {
   return map.kind == MapRequest::Kind::Color || map.kind == MapRequest::Kind::Splat;
 }
 
+void dismissLooks(Settings& settings, std::size_t layers) {
+  for (std::size_t index = 0; index < layers; ++index) {
+    for (const char* key : {".tint", ".tintStrength", ".texture", ".textureScale"})
+      settings.dismiss(layerPath(index) + key, "on a splat map");
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> resolvePaint(Settings& settings, Preset& preset) {
@@ -121,6 +128,7 @@ std::vector<std::string> resolvePaint(Settings& settings, Preset& preset) {
   Terrain& terrain = *preset.terrain;
   const HeightRange range{terrain.shaping.low, terrain.shaping.high, terrain.shaping.exaggeration};
   Paint& paint = terrain.paint.emplace(Paint{std::make_shared<Painter>(layers, terrain.lattice, range)});
+  if (!onMesh && !preset.makesMap(MapRequest::Kind::Color)) dismissLooks(settings, layers.size());
   if (!onMesh) return names;
 
   paint.kind = resolveKind(settings, preset, layers);

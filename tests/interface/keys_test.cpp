@@ -116,6 +116,7 @@ const Words kCircumstances{"-o out/a.obj",
                            "-o out/a.glb output.normals=false output.uvs=false"};
 const Words kTerrainCircumstances{"--map height=out/a.r32 --map normal=out/a.png",
                                   "--map color=out/a.png --map splat=out/b.png " + kTextured,
+                                  "--map splat=out/b.png " + kTextured,
                                   "-o out/a.glb heightmap=grey.png",
                                   "-o out/a.glb noise.type=random",
                                   "-o out/a.glb noise.octaves=1",
