@@ -7,13 +7,7 @@ namespace meshkiln {
 
 std::vector<Override> overridesOf(const BuildArguments& arguments) {
   std::vector<Override> overrides = arguments.flags;
-  for (const std::string& assignment : arguments.assignments) {
-    const std::size_t equals = assignment.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      throw InputError("--set {}: write KEY=VALUE, as in --set output.up=z", assignment);
-    }
-    overrides.push_back({assignment.substr(0, equals), assignment.substr(equals + 1), true});
-  }
+  for (const std::string& assignment : arguments.assignments) overrides.push_back(overrideOf(assignment));
   return overrides;
 }
 

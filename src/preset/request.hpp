@@ -34,6 +34,9 @@ struct Override {
   bool fromSet = false;  // The argument of --set is JSON or else text; a flag's is text.
 };
 
+/// Splits the KEY=VALUE of --set.
+Override overrideOf(const std::string& assignment);
+
 /// What the command line asks for, still unchecked.
 struct Request {
   std::optional<ShapeType> type;      // None takes it from the preset.

@@ -79,10 +79,9 @@ void testSet(const Sample& sample) {
   for (std::string line; std::getline(lines, line);) {
     line.resize(std::min(line.size(), line.find('\0')));  // No argument can hold one.
     const bool asFlag = line.starts_with("--");
-    if (asFlag) line.erase(0, 2);
-    const std::size_t equals = line.find('=');
-    if (equals == 0 || equals == std::string::npos) continue;
-    request.overrides.push_back({line.substr(0, equals), line.substr(equals + 1), !asFlag});
+    if (line.empty()) continue;
+    request.overrides.push_back(overrideOf(line.substr(asFlag ? 2 : 0)));
+    request.overrides.back().fromSet = !asFlag;
   }
   requireValidMeshes(request);
 }
