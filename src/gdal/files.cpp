@@ -37,10 +37,10 @@ std::string_view remedyFor(const std::string& name) {
     return "an SRTM tile must be whole and keep a name like N47E008.hgt";
   }
   if (hasEnding(name, {".asc", ".txt"})) {
-    return "an Esri grid is ASCII or UTF-8, starts with ncols and nrows, and has spaces between its numbers";
+    return "an Esri grid is plain text, starts with ncols and nrows, and has spaces between its numbers";
   }
   if (hasEnding(name, {".xyz", ".csv"})) {
-    return "an XYZ grid is ASCII or UTF-8: at most one line of column names, then x, y and z as plain "
+    return "an XYZ grid is plain text: at most one line of column names, then x, y and z as plain "
            "numbers, evenly spaced and sorted by y and rising x; gdal_grid makes a grid of scattered points";
   }
   if (hasEnding(name, {".pgm", ".ppm"}))

@@ -106,9 +106,11 @@ void registerLocalDrivers() {
 
   registerDriver("LocalFilesOnly", refuseAllButFiles);
   for (GDALDriver* driver : drivers) {
-    if (isListed(kLocalDrivers, driver->GetDescription())) manager.RegisterDriver(driver);
+    const std::string name = driver->GetDescription();
+    // Before XYZ, which would take the files whose column names it misreads.
+    if (name == "XYZ") registerDriver("TrimmedText", openTrimmedGrid);
+    if (isListed(kLocalDrivers, name)) manager.RegisterDriver(driver);
   }
-  registerDriver("TrimmedText", openTrimmedGrid);
 }
 
 }  // namespace

@@ -2,8 +2,9 @@
 
 #include <string_view>
 
-// GDAL does not know a text grid that starts with a byte-order mark or a blank. Such a file is opened through
-// a file system that hides them, so that its side files and the mosaics that name it still work.
+// GDAL does not know a text grid in UTF-16, or one that starts with a byte-order mark, a blank, or column
+// names other than its own. Such a file is opened through a file system that shows it plain, so that its side
+// files and the mosaics that name it still work.
 
 class GDALDataset;
 class GDALOpenInfo;

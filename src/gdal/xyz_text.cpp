@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "gdal/files.hpp"
 #include "gdal/text_numbers.hpp"
+#include "gdal/xyz_heading.hpp"
 
 namespace meshkiln::gdal {
 namespace {
@@ -33,16 +34,23 @@ void splitPoint(std::string_view line, Fields& fields) {
   if (std::ssize(fields) < kAxes || std::ranges::any_of(fields, isList)) split(line, " \t;\x1a,", fields);
 }
 
-/// Holds each line to the pattern of the first point. A column that starts as text is a label.
+/// Holds each line to the pattern of the first point. A column that starts as text is a label, unless it
+/// is an axis.
 class Points {
  public:
   explicit Points(const std::string& fileName) : fileName_(fileName), numbers_(fileName) {}
 
+  /// The names are those of an `XyzHeading`.
+  void name(const Fields& names) {
+    isAxis_.clear();
+    for (const std::string_view name : names) isAxis_.push_back(name != XyzHeading::kOtherName);
+  }
+
   void add(const Fields& fields, std::uint64_t line) {
     if (count_++ == 0) {
-      const bool hasLabels = std::ranges::count_if(fields, TextNumbers::isNumber) >= kAxes;
-      for (const std::string_view field : fields)
-        isLabel_.push_back(hasLabels && !TextNumbers::isNumber(field));
+      isAxis_.resize(fields.size());
+      for (std::size_t column = 0; column < fields.size(); ++column)
+        isLabel_.push_back(!isAxis_[column] && !TextNumbers::isNumber(fields[column]));
     }
     const bool hasLabels = std::ranges::count(isLabel_, true) > 0;  // They may be empty, or hold spaces.
     if (fields.size() != isLabel_.size() && !hasLabels) {
@@ -73,6 +81,7 @@ class Points {
 
   std::string fileName_;
   TextNumbers numbers_;
+  std::vector<bool> isAxis_ = std::vector<bool>(kAxes, true);
   std::vector<bool> isLabel_;
   char decimalSign_ = 0;
   std::uint64_t count_ = 0;
@@ -92,8 +101,11 @@ void checkXyzText(GDALDataset& raster) {
     ++line;
     splitPoint(text, fields);
     if (fields.empty() || (mayBeHeader && text[0] == '/')) continue;
-    if (!std::exchange(mayBeHeader, false) || std::ranges::any_of(fields, TextNumbers::isNumber))
+    if (std::exchange(mayBeHeader, false) && std::ranges::none_of(fields, TextNumbers::isNumber)) {
+      points.name(fields);
+    } else {
       points.add(fields, line);
+    }
   }
   const std::uint64_t count = points.finish();
   int marksGaps = 0;

@@ -1,5 +1,7 @@
 #include <fstream>
 
+#include "base/lettering.hpp"
+#include "base/read_file.hpp"
 #include "base/text.hpp"
 #include "heightmap/bare_samples.hpp"
 
@@ -15,13 +17,19 @@ bool isSpace(int letter) {
 /// The whole numbers of a PGM or PPM file, between spaces and comments.
 class Numbers {
  public:
-  explicit Numbers(const std::filesystem::path& path) : name_(path.string()) {
+  explicit Numbers(const std::filesystem::path& path) : name_(path.string()), lettering_(readFile(path, 3)) {
     if (file_.open(path, std::ios::in | std::ios::binary) == nullptr) {
       throw InputError("{}: cannot read; name a readable file", name_);
     }
-    while (file_.sgetc() != 'P' && file_.sgetc() != kEnd) file_.sbumpc();  // A byte-order mark.
-    kind_ = file_.snextc();
-    file_.sbumpc();
+    file_.pubseekpos(static_cast<std::streamoff>(lettering_.markBytes() + lettering_.letterBytes() - 1));
+    kind_ = advance();
+    advance();
+    if (lettering_.isWide() && !isText()) {
+      throw InputError(
+          "{}: binary samples were saved as UTF-16 text, which damages them; export it again, not through "
+          "PowerShell's >",
+          name_);
+    }
   }
 
   bool isText() const { return kind_ == '2' || kind_ == '3'; }
@@ -33,7 +41,7 @@ class Numbers {
     int letter = skipSpace();
     if (letter == kEnd) throw InputError("{}: truncated: it ends at line {}; get a whole copy", name_, line_);
     std::int64_t number = 0;
-    for (; letter >= '0' && letter <= '9'; letter = file_.snextc()) {
+    for (; letter >= '0' && letter <= '9'; letter = advance()) {
       number = number * 10 + (letter - '0');
       if (number > largest)
         throw InputError("{}: line {}: a number is above {}; export it again", name_, line_, largest);
@@ -54,9 +62,20 @@ class Numbers {
  private:
   static constexpr int kDosEnd = 0x1a;
 
+  /// Goes to the next letter. The file stays at that letter's last byte.
+  int advance() {
+    letter_ = file_.snextc();
+    if (!lettering_.isWide() || letter_ == kEnd) return letter_;
+    const int second = file_.snextc();
+    if (second == kEnd) return letter_ = kEnd;
+    letter_ = static_cast<unsigned char>(
+        lettering_.letterOf(static_cast<char>(letter_), static_cast<char>(second)));
+    return letter_;
+  }
+
   int skipSpace() {
     bool inComment = false;
-    for (int letter = file_.sgetc();; letter = file_.snextc()) {
+    for (int letter = letter_;; letter = advance()) {
       if (letter == '\n') ++line_;
       inComment = letter == '#' || (inComment && letter != '\n' && letter != '\r');
       if (letter == kEnd || letter == kDosEnd) return kEnd;
@@ -65,7 +84,9 @@ class Numbers {
   }
 
   std::string name_;
+  Lettering lettering_;
   std::filebuf file_;
+  int letter_ = kEnd;
   int kind_ = 0;  // The digit after the P.
   std::uint64_t line_ = 1;
 };

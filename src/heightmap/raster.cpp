@@ -1,5 +1,6 @@
 #include "heightmap/raster.hpp"
 
+#include "base/lettering.hpp"
 #include "base/read_file.hpp"
 #include "base/text.hpp"
 #include "image/image_reader.hpp"
@@ -15,10 +16,12 @@ std::optional<RawType> rawTypeOfName(const std::filesystem::path& path) {
   return std::nullopt;
 }
 
-bool isNetpbm(std::string_view start) {
-  if (start.starts_with("\xef\xbb\xbf")) start.remove_prefix(3);
-  return start.size() > 2 && start[0] == 'P' && std::string_view("2356").find(start[1]) != start.npos &&
-         std::string_view(" \t\r\n#").find(start[2]) != start.npos;
+bool isNetpbm(std::string_view bytes) {
+  const Lettering lettering(bytes);
+  const std::string start = lettering.lettersOf(bytes.substr(lettering.markBytes()));
+  return start.size() > 2 && start[0] == 'P' &&
+         std::string_view("2356").find(start[1]) != std::string_view::npos &&
+         std::string_view(" \t\r\n#").find(start[2]) != std::string_view::npos;
 }
 
 bool isTiff(std::string_view start) {

@@ -88,10 +88,13 @@ std::string heightMapOf(int samples, const std::string& path) {
 std::vector<Sample> pgmSeeds() {
   saveInputs();
   const std::string samples = heightMapOf(6, "seed.r16");
+  std::string utf16 = "\xff\xfe";
+  for (const char letter : std::string_view("P2 2 2 9\r\n1 2 3 4\r\n")) utf16 += {letter, '\0'};
   return {{choicesOf(0), readFile("grey.pgm")},
           {choicesOf(0), "P5\n6 6\n65535\n" + samples},
           {choicesOf(0), "P5 # A comment.\r\n9 8 255\r\n" + samples},
           {choicesOf(0, HeightEncoding::TerrainRgb), "P6 6 4 255\n" + samples},
+          {choicesOf(0), utf16},
           {choicesOf(0, HeightEncoding::Gray), "\xef\xbb\xbfP3 2 2 9\n0 1 2 3 4 5 6 7 8 9 0 1\n"}};
 }
 

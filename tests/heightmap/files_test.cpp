@@ -57,6 +57,16 @@ TEST_CASE_FIXTURE(Scratch, "every kind of grey image gives its codes over the la
   CHECK(Reading({"a.png"}).warnings.empty());
 }
 
+TEST_CASE_FIXTURE(Scratch, "a text PGM may be UTF-16") {
+  const std::string text = "P2 # caf\xe9\r\n2 2 900\r\n0 3\r\n900 7";
+  const std::string little = "\xFF\xFE" + widened(text, 2, false);
+  CHECK(read({save("a.pgm", little)}) == over({0, 3, 900, 7}, 900));
+  CHECK(read({save("a.pgm", "\xFE\xFF" + widened(text, 2, true))}) == over({0, 3, 900, 7}, 900));
+  checkRefused({save("a.pgm", little.substr(0, little.size() - 1))}, "truncated");
+  checkRefused({save("a.pgm", little + "\x30\x01")}, "line 4");  // U+0130 has the low byte of a 0.
+  checkRefused({save("a.pgm", "\xFF\xFE" + widened("P5 2 2 255\nabcd", 2, false))}, "UTF-16");
+}
+
 TEST_CASE_FIXTURE(Scratch, "a grey integer image needs no survey, and is described once streamed") {
   Heightmap map({save("a.pgm", "P2 3 2 1000 100 200 300 400 500 750")}, [](auto&) {});
   CHECK_FALSE(map.needsSurvey());

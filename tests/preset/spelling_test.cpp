@@ -4,17 +4,6 @@ using namespace meshkiln;
 using namespace meshkiln::test;
 using namespace std::string_literals;
 
-namespace {
-
-std::string widened(std::string_view text, std::size_t width, bool bigEndian) {
-  std::string wide;
-  for (const char letter : text)
-    wide += bigEndian ? std::string(width - 1, '\0') + letter : letter + std::string(width - 1, '\0');
-  return wide;
-}
-
-}  // namespace
-
 TEST_CASE_FIXTURE(Loading, "presets as people save them mean the same as the clean one") {
   const std::string clean =
       R"({"samples": [20, 30], "falloff": true, "shading": "flat", "noise": {"octaves": 2}})";

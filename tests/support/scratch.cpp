@@ -37,6 +37,13 @@ std::string load(const fs::path& path) {
   return bytes.str();
 }
 
+std::string widened(std::string_view text, std::size_t width, bool bigEndian) {
+  std::string wide;
+  for (const char letter : text)
+    wide += bigEndian ? std::string(width - 1, '\0') + letter : letter + std::string(width - 1, '\0');
+  return wide;
+}
+
 std::map<std::string, std::string> contents(const fs::path& folder) {
   std::map<std::string, std::string> files;
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {

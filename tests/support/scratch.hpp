@@ -24,6 +24,9 @@ class Scratch {
 std::string save(const std::string& path, std::string_view bytes);
 std::string load(const std::filesystem::path& path);
 
+/// Each byte as a unit of UTF-16 or UTF-32, with no byte-order mark.
+std::string widened(std::string_view text, std::size_t width, bool bigEndian);
+
 /// Every file below `folder`, hidden ones too, by relative path.
 std::map<std::string, std::string> contents(const std::filesystem::path& folder = ".");
 

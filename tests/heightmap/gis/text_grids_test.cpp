@@ -37,6 +37,21 @@ TEST_CASE_FIXTURE(Gis, "a byte-order mark or a blank may come before an Esri gri
   checkRefused({save("short.asc", kMark + esriGrid(2, 2, "1.5 2 3"))}, "3 samples");
 }
 
+TEST_CASE_FIXTURE(Gis, "a text grid may be UTF-16") {
+  for (const bool bigEndian : {false, true}) {
+    CAPTURE(bigEndian);
+    const auto wide = [&](const std::string& text) {
+      return (bigEndian ? "\xFE\xFF" : "\xFF\xFE") + widened(text, 2, bigEndian);
+    };
+    CHECK(read({save("a.asc", wide("\r\n" + esriGrid(2, 2, "1.5 2\r\n3 4")))}) == kFour);
+    CHECK(read({save("a.vrt", mosaic(2, 2, {"a.asc"}))}) == kFour);
+    const std::string points = "x\ty\tH\xf6he\r\n" + manyPoints() + "519 881 7.5\r\n";
+    CHECK(read({save("a.txt", wide(points))}) == read({save("a.xyz", manyPoints() + "519 881 7.5\n")}));
+    checkRefused({save("short.asc", wide(esriGrid(2, 2, "1.5 2 3")))}, "3 samples");
+    checkRefused({save("odd.asc", wide(esriGrid(2, 2, "1.5 2 3 4\xb0")))}, "\"4?\" is not a number");
+  }
+}
+
 TEST_CASE_FIXTURE(Gis, "a grid with a byte-order mark keeps its coordinate system") {
   translate(save("plain.asc", esriGrid(2, 2, "1.5 2 3 4")), "feet.asc", "-a_srs EPSG:2227");
   std::filesystem::remove("feet.asc.aux.xml");
@@ -58,6 +73,46 @@ TEST_CASE_FIXTURE(Gis, "XYZ points are read with any usual separator, header and
   }
 }
 
+TEST_CASE_FIXTURE(Gis, "XYZ columns are found by their names, however these are written") {
+  const std::string xyz = "0,9,1.5\n5,9,2\n0,4,3\n5,4,4\n";
+  const std::string yxz = "9,0,1.5\n9,5,2\n4,0,3\n4,5,4\n";
+  const std::string numbered = "0,0,9,1.5\n1,5,9,2\n2,0,4,3\n3,5,4,4\n";
+  const std::vector<std::array<std::string, 3>> cases{
+      {"x,y,elev_m", xyz, ""},
+      {"X (m),Y (m),Z (m)", xyz, ""},
+      {"# x [m] y [m] Höhe [m]", xyz, ""},
+      {"POINT_X,POINT_Y,grid_code", xyz, ""},
+      {"//X,Y,Z", xyz, ""},
+      {"lat,lon,elevation", yxz, ""},
+      {R"("Northing, m","Easting, m","Level")", yxz, ""},
+      {"value,x,y", "1.5,0,9\n2,5,9\n3,0,4\n4,5,4\n", ""},
+      {",x,y,z", numbered, ""},
+      {"point,x,y,z,cover", "A,0,9,1.5,bare rock\nB,5,9,2,\nC,0,4,3,ice\nD,5,4,4,ice\n", ""},
+      {"id,x,y,value", numbered, "column 4 is taken as the height"},
+      {"Rechtswert;Hochwert;Höhe", xyz, "first three columns"},
+      {"x,y,elev_ft", xyz, "column 3 is not applied; set heightmap.unit"},
+      {"x_km,y,z", xyz, "column 1 is not applied; set spacing"}};
+  for (const auto& one : cases) {
+    const auto& [names, points, warning] = one;
+    CAPTURE(one[0]);
+    const Reading reading({save("a.csv", fmt::format("{}\r\n{}", names, points))});
+    CHECK(reading.values == kFour);
+    CHECK(contains(reading.warnings, warning));
+    CHECK(reading.warnings.empty() == warning.empty());
+  }
+  savePacked("/vsigzip/names.csv.gz", "lat,lon,elev_m\n" + yxz);
+  CHECK(read({"names.csv.gz"}) == kFour);
+  CHECK(read({save("a.vrt", mosaic(2, 2, {save("a.csv", "lat,lon,elev_m\n" + yxz)}))}) == kFour);
+  checkRefused({save("a.xyz", "x y elev_m\n" + manyPoints() + "519 881 n/a\n")}, "line 401");
+  checkRefused({save("prose.txt", "Not a grid, x, y\nbut some words\n")}, "not a kind of heightmap");
+}
+
+TEST_CASE_FIXTURE(Gis, "bare samples that happen to start like column names are not taken for them") {
+  translate(save("a.asc", esriGrid(4, 2, "97 44 98 44 99 10 255 10")), "a.bil", "-of EHdr -ot Byte");
+  CHECK(load("a.bil") == "a,b,c\n\xff\n");
+  CHECK(read({"a.bil"}) == Values{97, 44, 98, 44, 99, 10, 255, 10});
+}
+
 TEST_CASE_FIXTURE(Gis, "XYZ points that GDAL would misread are refused") {
   CHECK(read({save("a.xyz", manyPoints() + "519 881 7.5\n")}).back() == 7.5);
   CHECK(read({save("a.xyz", manyPoints() + "519 881 nan\n")}).back() == kHole);
@@ -65,6 +120,7 @@ TEST_CASE_FIXTURE(Gis, "XYZ points that GDAL would misread are refused") {
     checkRefused({save("a.xyz", manyPoints() + "519 881 " + height + "\n")}, "line 400");
   checkRefused({save("a.xyz", "0 9 1.5\n5 9 2,5\n0 4 3\n5 4 4\n")}, "decimal sign");
   checkRefused({save("a.xyz", "0 9 1,250\n5 9 2\n0 4 3\n5 4 4\n")}, "thousands");
+  checkRefused({save("a.csv", "x,y,z\n0,9,about 1.5\n5,9,2\n0,4,3\n5,4,4\n")}, "\"about\" is not a number");
   checkRefused({save("a.xyz", manyPoints())}, "399 points of a 20 x 20 grid");
   checkRefused({save("a.xyz", "0 9 1.5\n5 4 4\n5 9 2\n0 4 3\n")}, "sorted");
 }
