@@ -1,7 +1,6 @@
 #include "heightmap/row_band.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <mutex>
 
 namespace meshkiln {
@@ -39,13 +38,13 @@ void RowBand::Rows::copyTo(const Region& region, HeightWindow& window) const {
 RowBand::RowBand(std::unique_ptr<RowStream> stream)
     : stream_(std::move(stream)), pool_(std::make_shared<Pool>()) {}
 
-RowBand::Rows RowBand::take(const Region& region) {
+RowBand::Rows RowBand::take(const Region& region, const std::function<bool()>& hasTime) {
   Rows taken;
   taken.whole_ = {0, 0, stream_->columns(), stream_->rows()};
   const Region known = overlap(region, taken.whole_);
-  const auto ahead =
-      static_cast<int>(std::int64_t{known.rows} * (known.column + known.columns) / stream_->columns());
-  readUpTo(std::min(known.row + known.rows + ahead, stream_->rows()), known.row);
+  readUpTo(known.row + known.rows, known.row);
+  const int end = std::min(known.row + 2 * known.rows, stream_->rows());
+  while (stream_->rowsRead() < end && hasTime()) readUpTo(stream_->rowsRead() + 1, known.row);
   assert(stream_->rowsRead() - std::ssize(held_) == known.row);
   taken.first_ = known.row;
   taken.rows_.assign(held_.begin(), held_.begin() + known.rows);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -9,7 +10,7 @@
 
 namespace meshkiln {
 
-/// Turns a stream of rows into chunks' windows, holding about two rows of chunks at a time.
+/// Turns a stream of rows into chunks' windows, holding two rows of chunks at a time.
 class RowBand {
  public:
   /// Keeps some rows alive. Any thread may use or drop it, even after the band has gone.
@@ -29,9 +30,8 @@ class RowBand {
   explicit RowBand(std::unique_ptr<RowStream> stream);
 
   /// For one chunk at a time, in row-major order; chunks may be skipped, and `region` may reach past the
-  /// edge. Each call also decodes its share of the next row of chunks, so that decoding overlaps with
-  /// meshing.
-  Rows take(const Region& region);
+  /// edge. While `hasTime` says so, it also decodes the next row of chunks.
+  Rows take(const Region& region, const std::function<bool()>& hasTime);
 
   /// Call it if the last row of chunks was skipped: damage further on in the file is then thrown here.
   void finish() { stream_->finish(); }

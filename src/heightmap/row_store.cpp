@@ -3,10 +3,14 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
 #include "base/temporaries.hpp"
+#include "mesh/lattice.hpp"
 
 namespace meshkiln {
 namespace {
@@ -21,6 +25,34 @@ std::uint64_t bytesFor(int columns, int rows) {
 [[noreturn]] void fail(int code) {
   throw RunError("{}: cannot keep the heightmap's rows here: {}; set TMPDIR to another folder",
                  temporaryFolder().string(), systemMessage(code));
+}
+
+using Packed = std::vector<std::int16_t>;
+constexpr std::int16_t kPackedVoid = std::numeric_limits<std::int16_t>::min();
+
+std::int32_t bitsOf(float value) {
+  return std::bit_cast<std::int32_t>(value);
+}
+
+/// By masks, since compilers will not choose between floats several at a time.
+float choose(bool isFirst, float first, float second) {
+  const std::int32_t mask = isFirst ? -1 : 0;
+  return std::bit_cast<float>((bitsOf(first) & mask) | (bitsOf(second) & ~mask));
+}
+
+float unpacked(std::int16_t code) {
+  return choose(code == kPackedVoid, kVoid, code);
+}
+
+/// Most elevation files hold whole metres, which half the bytes can keep. False if a bit would change.
+bool pack(std::span<const float> values, Packed& codes) {
+  std::int32_t changes = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    codes[i] = static_cast<std::int16_t>(
+        choose(bitsOf(std::abs(values[i])) <= bitsOf(32767), values[i], kPackedVoid));
+    changes |= bitsOf(unpacked(codes[i])) ^ bitsOf(values[i]);
+  }
+  return changes == 0;
 }
 
 }  // namespace
@@ -38,6 +70,8 @@ RowStore RowStore::spooled(int columns, int rows) {
   store.file_ = createNameless(temporaryFolder());
   if (!store.file_) fail(errno);
   if (fallocate(store.file_.get(), 0, 0, static_cast<off_t>(bytes)) != 0 && errno != EOPNOTSUPP) fail(errno);
+  store.packedBytes_ = sizeof(Packed::value_type) * columns;
+  store.isPacked_.resize(rows);
   return store;
 }
 
@@ -47,14 +81,26 @@ bool RowStore::isAffordable(int columns, int rows) {
          (bytes <= kMostAffordable && bytes <= freeDiskSpace(temporaryFolder()).value_or(0) / 4);
 }
 
+/// Each half of the file holds half of every row, and a packed row needs only the first. Gaps between rows
+/// would cut the file into thousands of pieces, which a disk can take seconds to free.
+template <typename Call, typename Byte>
+void RowStore::transfer(Call call, int shortfall, int row, std::span<Byte> bytes) const {
+  for (std::size_t half = 0; half * packedBytes_ < bytes.size(); ++half) {
+    const auto start = static_cast<off_t>((half * isPacked_.size() + row) * packedBytes_);
+    const ssize_t count = call(file_.get(), &bytes[half * packedBytes_], packedBytes_, start);
+    if (count != static_cast<ssize_t>(packedBytes_)) fail(count < 0 ? errno : shortfall);
+  }
+}
+
 void RowStore::put(int row, std::span<const float> values) {
   if (!file_) {
     std::ranges::copy(values, &memory_[row * values.size()]);
     return;
   }
-  const auto start = static_cast<off_t>(row * values.size_bytes());
-  const ssize_t count = pwrite(file_.get(), values.data(), values.size_bytes(), start);
-  if (count != static_cast<ssize_t>(values.size_bytes())) fail(count < 0 ? errno : ENOSPC);
+  Packed codes(values.size());
+  const bool isPacked = pack(values, codes);
+  isPacked_[row] = isPacked ? 1 : 0;
+  transfer(pwrite, ENOSPC, row, isPacked ? std::as_bytes(std::span(codes)) : std::as_bytes(values));
 }
 
 void RowStore::get(int row, std::span<float> values) const {
@@ -62,9 +108,10 @@ void RowStore::get(int row, std::span<float> values) const {
     std::copy_n(&memory_[row * values.size()], values.size(), values.begin());
     return;
   }
-  const auto start = static_cast<off_t>(row * values.size_bytes());
-  const ssize_t count = pread(file_.get(), values.data(), values.size_bytes(), start);
-  if (count != static_cast<ssize_t>(values.size_bytes())) fail(count < 0 ? errno : EIO);
+  if (isPacked_[row] == 0) return transfer(pread, EIO, row, std::as_writable_bytes(values));
+  Packed codes(values.size());
+  transfer(pread, EIO, row, std::as_writable_bytes(std::span(codes)));
+  std::ranges::transform(codes, values.begin(), unpacked);
 }
 
 }  // namespace meshkiln

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -24,8 +25,13 @@ class RowStore {
   std::span<float> values() { return memory_; }
 
  private:
+  template <typename Call, typename Byte>
+  void transfer(Call call, int shortfall, int row, std::span<Byte> bytes) const;
+
   std::vector<float> memory_;
   Descriptor file_;
+  std::size_t packedBytes_ = 0;
+  std::vector<std::uint8_t> isPacked_;  // For each row of the file. Not bits, which threads would share.
 };
 
 }  // namespace meshkiln

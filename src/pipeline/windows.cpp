@@ -1,7 +1,9 @@
 #include "pipeline/windows.hpp"
 
+#include <atomic>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "heightmap/row_band.hpp"
 #include "pipeline/detail.hpp"
@@ -20,10 +22,10 @@ class HeightFeed {
   }
 
   /// In order.
-  void prepare(const Region& region, std::size_t slot) {
+  void prepare(const Region& region, std::size_t slot, const std::function<bool()>& hasTime) {
     // Past the edge, or neighbours would disagree on a normal.
     slots_[slot].wanted = region.grown(apronFor(pinchesOf(terrain_)));
-    if (band_) slots_[slot].rows = band_->take(slots_[slot].wanted);
+    if (band_) slots_[slot].rows = band_->take(slots_[slot].wanted, hasTime);
   }
 
   const HeightWindow& fill(std::size_t slot) {
@@ -71,14 +73,20 @@ class HeightFeed {
 void runPass(const Job& job, const Pass& pass) {
   std::optional<HeightFeed> feed;
   if (job.preset.terrain) feed.emplace(job);
+  std::atomic<std::size_t> consumed = 0;
   const auto prepare = [&](std::size_t index, std::size_t slot) {
-    if (feed) feed->prepare(pass.regionAt(index), slot);
+    // Decoding cannot be shared, so it comes first: it goes on for as long as every other thread has work.
+    const auto othersHaveWork = [&] {
+      return std::cmp_greater_equal(index - consumed, job.workers.threads() - 1);
+    };
+    if (feed) feed->prepare(pass.regionAt(index), slot, othersHaveWork);
   };
   const auto produce = [&](std::size_t index, std::size_t slot) {
     pass.produce(index, slot, feed ? &feed->fill(slot) : nullptr);
   };
   const auto consume = [&](std::size_t index, std::size_t slot) {
     pass.consume(index, slot);
+    ++consumed;
     if (job.options.progress) job.options.progress(index + 1, pass.count);
   };
   job.workers.inOrder(pass.count, {prepare, produce, consume});

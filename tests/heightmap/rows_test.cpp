@@ -6,6 +6,7 @@
 #include "heightmap/reading.hpp"
 #include "heightmap/resample.hpp"
 #include "heightmap/row_band.hpp"
+#include "heightmap/row_store.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;
@@ -144,9 +145,11 @@ TEST_CASE("a band gives each chunk its samples, reading ahead by at most a row o
       for (int chunk = 0; chunk < 5 * 9; chunk += every) {
         const Region region = overlap({chunk % 5 * 10, chunk / 5 * 10, 11, 11}, whole).grown(1);
         const int before = watched.rowsRead();
-        taken.emplace_back(region, band.take(region));
+        taken.emplace_back(
+            region, band.take(region, [every, time = 3]() mutable { return every > 1 || time-- > 0; }));
         CHECK(watched.rowsRead() <= region.row + 2 * region.rows);
-        if (every == 1 && chunk > 0) CHECK(watched.rowsRead() - before <= 4);
+        if (every == 1 && chunk > 0) CHECK(watched.rowsRead() - before <= 3);
+        if (every > 1) CHECK(watched.rowsRead() >= std::min(region.row + region.rows + 11, whole.rows));
         if (chunk % 2 == 1) taken.pop_back();
       }
     }
@@ -158,5 +161,20 @@ TEST_CASE("a band gives each chunk its samples, reading ahead by at most a row o
       CHECK(window.values == gridOf(known.columns, known.rows,
                                     [&](int x, int z) { return height(known.column + x, known.row + z); }));
     }
+  }
+}
+
+TEST_CASE("a spool gives back every bit, of whole numbers and of the rest") {
+  const std::vector<Values> rows{{-32767, 0, 32767}, {kVoid, 5, -5}, {-32768, 1, 2},       {32768, 1, 2},
+                                 {1, 2, 0.5},        {1, -0.0F, 2},  {3e9F, 1e-40F, kVoid}};
+  RowStore store = RowStore::spooled(3, 1 << 20);  // Too large to stay in memory.
+  for (int row = 0; row < std::ssize(rows); ++row) {
+    store.put(row, rows[rows.size() - 1 - row]);  // A second survey writes over the first.
+    store.put(row, rows[row]);
+  }
+  for (int row = 0; row < std::ssize(rows); ++row) {
+    Values values(3);
+    store.get(row, values);
+    CHECK(bytesOf(values) == bytesOf(rows[row]));
   }
 }
