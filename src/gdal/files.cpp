@@ -43,8 +43,7 @@ std::string_view remedyFor(const std::string& name) {
     return "an XYZ grid is plain text: at most one line of column names, then x, y and z as plain "
            "numbers, evenly spaced and sorted by y and rising x; gdal_grid makes a grid of scattered points";
   }
-  if (hasEnding(name, {".pgm", ".ppm"}))
-    return "a PGM starts with P2 or P5; save one that is text as ASCII or UTF-8";
+  if (hasEnding(name, {".pgm", ".ppm"})) return "a PGM starts with P2 or P5";
   return "if it is whole, convert it to GeoTIFF or PNG, or for bare samples set heightmap.type";
 }
 

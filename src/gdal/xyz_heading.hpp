@@ -12,7 +12,7 @@ namespace meshkiln::gdal {
 struct XyzHeading {
   static constexpr std::string_view kOtherName = "other";
 
-  std::string line;  // x, y and z once each, and `kOtherName` for the rest.
+  std::string line;  // x, y and z once each, and `kOtherName` for columns before the last.
   std::vector<std::string> warnings;
 };
 

@@ -44,6 +44,7 @@ class Points {
   void name(const Fields& names) {
     isAxis_.clear();
     for (const std::string_view name : names) isAxis_.push_back(name != XyzHeading::kOtherName);
+    axesEnd_ = names.size();
   }
 
   void add(const Fields& fields, std::uint64_t line) {
@@ -52,7 +53,8 @@ class Points {
       for (std::size_t column = 0; column < fields.size(); ++column)
         isLabel_.push_back(!isAxis_[column] && !TextNumbers::isNumber(fields[column]));
     }
-    const bool hasLabels = std::ranges::count(isLabel_, true) > 0;  // They may be empty, or hold spaces.
+    const std::size_t firstLabel = std::ranges::find(isLabel_, true) - isLabel_.begin();
+    const bool hasLabels = firstLabel < isLabel_.size();  // They may be empty, or hold spaces.
     if (fields.size() != isLabel_.size() && !hasLabels) {
       throw InputError(
           "line {} of {} has {} fields, and the first point {}; write x, y and z as plain numbers", line,
@@ -61,6 +63,7 @@ class Points {
     for (std::size_t column = 0; column < std::min(fields.size(), isLabel_.size()); ++column) {
       if (!isLabel_[column]) addNumber(fields[column], line);
     }
+    if (firstLabel < axesEnd_ && hasLabels) requireWholeLabels(fields, line);
   }
 
   std::uint64_t finish() const {
@@ -69,6 +72,19 @@ class Points {
   }
 
  private:
+  /// GDAL splits a label at a space, and then finds the axes after it in the wrong place.
+  void requireWholeLabels(const Fields& fields, std::uint64_t line) const {
+    const auto isAfterSpace = [&](std::size_t column) {
+      const std::string_view gap(fields[column - 1].end(), fields[column].begin());
+      return gap.find_first_not_of(' ') == std::string_view::npos;
+    };
+    for (std::size_t column = 2; column < std::min(fields.size(), axesEnd_); ++column) {
+      if (isAfterSpace(column) == isAfterSpace(1)) continue;
+      throw InputError("line {} of {}: text before x, y or z holds a space; remove that column", line,
+                       fileName_);
+    }
+  }
+
   void addNumber(std::string_view word, std::uint64_t line) {
     numbers_.read(word, line);
     const std::size_t sign = word.find_first_of(".,");
@@ -82,6 +98,7 @@ class Points {
   std::string fileName_;
   TextNumbers numbers_;
   std::vector<bool> isAxis_ = std::vector<bool>(kAxes, true);
+  std::size_t axesEnd_ = kAxes;  // The column after the last axis.
   std::vector<bool> isLabel_;
   char decimalSign_ = 0;
   std::uint64_t count_ = 0;

@@ -77,18 +77,32 @@ TEST_CASE_FIXTURE(Gis, "XYZ columns are found by their names, however these are 
   const std::string xyz = "0,9,1.5\n5,9,2\n0,4,3\n5,4,4\n";
   const std::string yxz = "9,0,1.5\n9,5,2\n4,0,3\n4,5,4\n";
   const std::string numbered = "0,0,9,1.5\n1,5,9,2\n2,0,4,3\n3,5,4,4\n";
+  const std::string fourth = "0,9,7,1.5\n5,9,7,2\n0,4,7,3\n5,4,7,4\n";
   const std::vector<std::array<std::string, 3>> cases{
       {"x,y,elev_m", xyz, ""},
       {"X (m),Y (m),Z (m)", xyz, ""},
       {"# x [m] y [m] Höhe [m]", xyz, ""},
       {"POINT_X,POINT_Y,grid_code", xyz, ""},
-      {"//X,Y,Z", xyz, ""},
+      {"//Y,X,Z", yxz, ""},
+      {"/ x and y in metres", xyz, ""},
+      {"Latitud,Longitud,Altitud", yxz, ""},
+      {"id,LonDD,LatDD,AltM", numbered, ""},
+      {R"("","x","y","z")", numbered, ""},
+      {"x_index,x,y,z", numbered, ""},
+      {"x,y,height,z", fourth, ""},
+      {"x,y,z0,z", fourth, ""},
+      {"x,y,,z", fourth, ""},
+      {"x,y,(flag),z", fourth, ""},
+      {"x,y,canopy_height,elevation", fourth, "column 4 is taken as z"},
+      {"x y ground elevation slope", "0 9 1.5 7\n5 9 2 7\n0 4 3 7\n5 4 4 7\n", "first three columns"},
+      {"y x z cover\t", "9 0\t1.5 rock\n9 5 2 ice\n4 0 3 ice\n4 5 4 ice\n", ""},
+      {"x,y,elevFt", xyz, "column 3 is not applied"},
       {"lat,lon,elevation", yxz, ""},
       {R"("Northing, m","Easting, m","Level")", yxz, ""},
       {"value,x,y", "1.5,0,9\n2,5,9\n3,0,4\n4,5,4\n", ""},
       {",x,y,z", numbered, ""},
       {"point,x,y,z,cover", "A,0,9,1.5,bare rock\nB,5,9,2,\nC,0,4,3,ice\nD,5,4,4,ice\n", ""},
-      {"id,x,y,value", numbered, "column 4 is taken as the height"},
+      {"id,x,y,value", numbered, "column 4 is taken as z"},
       {"Rechtswert;Hochwert;Höhe", xyz, "first three columns"},
       {"x,y,elev_ft", xyz, "column 3 is not applied; set heightmap.unit"},
       {"x_km,y,z", xyz, "column 1 is not applied; set spacing"}};
@@ -107,10 +121,12 @@ TEST_CASE_FIXTURE(Gis, "XYZ columns are found by their names, however these are 
   checkRefused({save("prose.txt", "Not a grid, x, y\nbut some words\n")}, "not a kind of heightmap");
 }
 
-TEST_CASE_FIXTURE(Gis, "bare samples that happen to start like column names are not taken for them") {
+TEST_CASE_FIXTURE(Gis, "another format that happens to start like column names is not taken for XYZ") {
   translate(save("a.asc", esriGrid(4, 2, "97 44 98 44 99 10 255 10")), "a.bil", "-of EHdr -ot Byte");
   CHECK(load("a.bil") == "a,b,c\n\xff\n");
   CHECK(read({"a.bil"}) == Values{97, 44, 98, 44, 99, 10, 255, 10});
+  translate(save("b.asc", esriGrid(2, 2, "1.5 2 3 4")), "b.dat", "-of ZMap");
+  CHECK(read({save("b.dat", "! Made from a survey\n! Limits 0 100 0 100\n" + load("b.dat"))}) == kFour);
 }
 
 TEST_CASE_FIXTURE(Gis, "XYZ points that GDAL would misread are refused") {
@@ -121,6 +137,9 @@ TEST_CASE_FIXTURE(Gis, "XYZ points that GDAL would misread are refused") {
   checkRefused({save("a.xyz", "0 9 1.5\n5 9 2,5\n0 4 3\n5 4 4\n")}, "decimal sign");
   checkRefused({save("a.xyz", "0 9 1,250\n5 9 2\n0 4 3\n5 4 4\n")}, "thousands");
   checkRefused({save("a.csv", "x,y,z\n0,9,about 1.5\n5,9,2\n0,4,3\n5,4,4\n")}, "\"about\" is not a number");
+  checkRefused(
+      {save("a.csv", "x,y,date,z\n0,9,May 2020,1.5\n5,9,May 2020,2\n0,4,May 2020,3\n5,4,May 2020,4\n")},
+      "holds a space");
   checkRefused({save("a.xyz", manyPoints())}, "399 points of a 20 x 20 grid");
   checkRefused({save("a.xyz", "0 9 1.5\n5 4 4\n5 9 2\n0 4 3\n")}, "sorted");
 }
