@@ -50,6 +50,11 @@ inline IntLanes bitsOf(Lanes lanes) {
   return reinterpret_cast<IntLanes>(lanes);
 }
 
+inline IntLanes isNan(Lanes lanes) {
+  const Lanes same = lanes;
+  return lanes != same;
+}
+
 inline bool anyOf(IntLanes lanes) {
   return (lanes[0] | lanes[1] | lanes[2] | lanes[3]) != 0;
 }
@@ -71,6 +76,24 @@ inline Lanes floatsOf(IntLanes lanes) {
   return __builtin_convertvector(lanes, Lanes);
 }
 
+/// `kept` where they are equal, or either is NaN.
+inline Lanes lesserOf(Lanes kept, Lanes other) {
+#ifdef __SSE__  // The same result as below, which g++ may compile to four times the instructions.
+  return _mm_min_ps(other, kept);
+#else
+  return other < kept ? other : kept;
+#endif
+}
+
+/// `kept` where they are equal, or either is NaN.
+inline Lanes greaterOf(Lanes kept, Lanes other) {
+#ifdef __SSE__
+  return _mm_max_ps(other, kept);
+#else
+  return other > kept ? other : kept;
+#endif
+}
+
 /// To 0..`most`. NaN becomes 0, so the result is always safe to make an index of.
 inline float clampTo(float value, float most) {
   const float positive = value > 0 ? value : 0;
@@ -78,12 +101,7 @@ inline float clampTo(float value, float most) {
 }
 
 inline Lanes clampTo(Lanes values, float most) {
-#ifdef __SSE__  // The same result as below, which g++ compiles to four times the instructions.
-  return _mm_min_ps(_mm_max_ps(values, Lanes{}), Lanes{} + most);
-#else
-  const Lanes positive = values > 0 ? values : Lanes{};
-  return positive < most ? positive : Lanes{} + most;
-#endif
+  return lesserOf(Lanes{} + most, greaterOf(Lanes{}, values));
 }
 
 template <typename Value>

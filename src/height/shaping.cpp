@@ -1,4 +1,4 @@
-// Each step is a loop of its own over one row of doubles, so that the compiler can vectorise it.
+// Each step is a loop of its own over one row, so that the compiler can vectorise it.
 
 #include "height/shaping.hpp"
 
@@ -6,6 +6,7 @@
 #include <cmath>
 #include <span>
 
+#include "base/lanes.hpp"
 #include "base/portable_math.hpp"
 #include "height/curve.hpp"
 
@@ -73,13 +74,33 @@ void toSource(std::span<double> values, double low, double high) {
   for (double& value : values) value = (value - low) / (high - low);
 }
 
-void toHeights(std::span<double> values, double low, double high) {
-  for (double& value : values) value = low + (high - low) * value;
+float rounded(double height) {
+  return static_cast<float>(height) + 0.0F;  // Adding zero turns -0 into 0.
 }
 
-void roundInto(std::span<const double> values, double factor, float* out) {
-  // Adding zero turns -0 into 0.
-  for (std::size_t i = 0; i < values.size(); ++i) out[i] = static_cast<float>(values[i] * factor) + 0.0F;
+template <typename Share>
+void toHeights(std::span<const Share> shares, const Shaping& shaping, std::span<float> heights) {
+  const double low = shaping.low, range = shaping.high - low, factor = shaping.exaggeration;
+  for (std::size_t i = 0; i < heights.size(); ++i) heights[i] = rounded((low + range * shares[i]) * factor);
+}
+
+/// NaN stays NaN, and -0 becomes 0.
+void clampFloats(std::span<float> values, float least, float most) {
+  std::size_t i = 0;
+  for (; i + kLanes <= values.size(); i += kLanes) {
+    storeLanes(lesserOf(greaterOf(loadLanes(&values[i]), Lanes{} + least), Lanes{} + most) + 0, &values[i]);
+  }
+  for (; i < values.size(); ++i) values[i] = rounded(std::clamp(values[i], least, most));
+}
+
+/// For values that are heights already. Going to 0..1 and back would lose the low bits of those near zero.
+/// The range is that of stored floats, so it loses nothing here.
+void exaggerate(const Shaping& shaping, std::span<float> values) {
+  const auto [least, most] = std::minmax(shaping.sourceLow, shaping.sourceHigh);
+  clampFloats(values, static_cast<float>(least), static_cast<float>(most));
+  if (const double factor = shaping.exaggeration; factor != 1) {
+    for (float& value : values) value = rounded(value * factor);
+  }
 }
 
 }  // namespace
@@ -91,24 +112,23 @@ void shapeHeights(const Shaping& shaping, const Lattice& lattice, const Region& 
   if (shaping.falloff) island.emplace(*shaping.falloff, lattice, region);
   std::optional<MonotoneCurve> curve;
   if (!shaping.curve.empty()) curve.emplace(shaping.curve);
-  // Going to 0..1 and back would lose the low bits of heights near zero.
-  const bool areHeights =
-      !island && !curve && shaping.low == shaping.sourceLow && shaping.high == shaping.sourceHigh;
-
-  std::vector<double> values(region.columns);
+  const bool isPlain = !island && !curve;
+  std::vector<double> values;
   for (int row = region.row; row < region.row + region.rows; ++row) {
-    float* samples = &window.at(region.column, row);
-    std::copy_n(samples, region.columns, values.begin());
-    if (areHeights) {
-      clampAll(values, std::min(shaping.low, shaping.high), std::max(shaping.low, shaping.high));
+    const std::span samples(&window.at(region.column, row), region.columns);
+    if (isPlain && shaping.low == shaping.sourceLow && shaping.high == shaping.sourceHigh) {
+      exaggerate(shaping, samples);
+    } else if (isPlain && shaping.sourceLow == 0 && shaping.sourceHigh == 1) {
+      clampFloats(samples, 0, 1);  // Floats clamp exactly, and twice as many at a time.
+      toHeights<float>(samples, shaping, samples);
     } else {
+      values.assign(samples.begin(), samples.end());
       toSource(values, shaping.sourceLow, shaping.sourceHigh);
       if (island) island->sink(row - region.row, values);
       clampAll(values, 0, 1);
       if (curve) curve->apply(values);
-      toHeights(values, shaping.low, shaping.high);
+      toHeights<double>(values, shaping, samples);
     }
-    roundInto(values, shaping.exaggeration, samples);
   }
 }
 

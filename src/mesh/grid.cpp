@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "base/lanes.hpp"
 #include "mesh/normals.hpp"
 
 namespace meshkiln {
@@ -24,6 +25,13 @@ glm::dvec3 northWestCorner(const Chunk& chunk) {
   return {corner.x, 0, corner.z};
 }
 
+void fillGroundRow(std::span<const float> x, const float* y, float z, glm::vec3* out) {
+  std::size_t i = 0;
+  for (; i + kLanes <= x.size(); i += kLanes)
+    storeTriples(loadLanes(&x[i]), loadLanes(y + i), Lanes{z, z, z, z}, &out[i].x);
+  for (; i < x.size(); ++i) out[i] = {x[i], y[i], z};
+}
+
 void fillPositions(const Patch& patch, const HeightWindow* heights, const glm::dvec3& origin, double scale,
                    glm::vec3* out) {
   const auto& [sheet, region] = patch;
@@ -31,6 +39,7 @@ void fillPositions(const Patch& patch, const HeightWindow* heights, const glm::d
   const auto stored = [&](double position, int axis) {
     return static_cast<float>((position - origin[axis]) * scale);
   };
+  std::vector<float> scaled(heights != nullptr && scale != 1 ? region.columns : 0);
   std::vector<float> columns(region.columns);
   for (int i = 0; i < region.columns; ++i)
     columns[i] = stored(sheet->across.position(region.column + i), across);
@@ -39,7 +48,8 @@ void fillPositions(const Patch& patch, const HeightWindow* heights, const glm::d
     point[down] = stored(sheet->down.position(row), down);
     if (heights != nullptr) {
       const float* const y = &heights->at(region.column, row);
-      for (int i = 0; i < region.columns; ++i) out[i] = {columns[i], y[i] * scale, point.z};
+      for (std::size_t i = 0; i < scaled.size(); ++i) scaled[i] = static_cast<float>(y[i] * scale);
+      fillGroundRow(columns, scaled.empty() ? y : scaled.data(), point.z, out);
     } else {
       std::fill_n(out, region.columns, point);
       for (int i = 0; i < region.columns; ++i) out[i][across] = columns[i];

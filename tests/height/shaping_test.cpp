@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <random>
 
@@ -62,6 +63,18 @@ TEST_CASE("no height is minus zero") {
   CHECK_FALSE(std::signbit(shaped({.low = -5, .exaggeration = 0}, {0})[0]));
   CHECK_FALSE(std::signbit(shaped({.low = -1e-60}, {0})[0]));
   CHECK_FALSE(std::signbit(shaped({.low = -1, .high = 1, .sourceLow = -1}, {-0.0F})[0]));
+}
+
+TEST_CASE("a height has the same bits wherever in a row it lies") {
+  for (const Shaping& shaping :
+       {Shaping{.low = -3.3, .exaggeration = 1.7}, Shaping{.low = -1, .high = 1, .sourceLow = -1},
+        Shaping{.high = 1, .exaggeration = -0.3}}) {
+    for (const float value : {-2.0F, -0.0F, 0.3F, 1.0F, 5.0F, kVoid}) {
+      const auto alone = std::bit_cast<std::uint32_t>(shaped(shaping, {value})[0]);
+      for (const float height : shaped(shaping, Values(9, value)))
+        CHECK(std::bit_cast<std::uint32_t>(height) == alone);
+    }
+  }
 }
 
 TEST_CASE("the falloff follows its formula over the whole terrain, and keeps to the region") {
