@@ -1,6 +1,7 @@
 #include <png.h>
 
 #include <algorithm>
+#include <cstring>
 #include <new>
 
 #include "base/error.hpp"
@@ -12,6 +13,16 @@ namespace {
 
 constexpr int kLongestSide = 262'145;
 constexpr std::uint64_t kBestDeflateRatio = 1032;
+
+/// libpng can do this too, but not several pairs at a time.
+void swapPairs(std::uint8_t* bytes, std::size_t count) {
+  for (std::size_t start = 0; start < count; start += 2) {
+    std::uint16_t pair = 0;
+    std::memcpy(&pair, bytes + start, sizeof pair);
+    pair = static_cast<std::uint16_t>(pair << 8 | pair >> 8);
+    std::memcpy(bytes + start, &pair, sizeof pair);
+  }
+}
 
 class PngDecoder final : public ImageDecoder {
  public:
@@ -31,9 +42,13 @@ class PngDecoder final : public ImageDecoder {
   }
 
   void readRow(int y, std::uint8_t* row) override {
-    if (!header.heldWhole) return guarded([&] { png_read_row(png_, row, nullptr); });
-    if (y == 0) readAllPasses();
-    std::ranges::copy(whole_.row(y), row);
+    if (header.heldWhole) {
+      if (y == 0) readAllPasses();
+      std::ranges::copy(whole_.row(y), row);
+    } else {
+      guarded([&] { png_read_row(png_, row, nullptr); });
+    }
+    if (header.depth == 16) swapPairs(row, header.rowBytes());
   }
 
   void readEnd() override {
@@ -84,7 +99,6 @@ class PngDecoder final : public ImageDecoder {
     } else {
       png_set_expand(png_);
     }
-    png_set_swap(png_);
     passes_ = png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
     header.channels = png_get_channels(png_, info_);
