@@ -158,7 +158,11 @@ class FolderWriter {
 
   void commitHeldFiles() {
     for (; !textures_.empty(); textures_.pop_front()) textures_.front().commit();
-    for (const auto& file : std::exchange(held_, {})) commit(*file);
+    const MeshFiles files = std::exchange(held_, {});
+    if (files.empty()) return;
+    job_.workers.inOrder(files.size(),
+                         {.produce = [&](std::size_t index, std::size_t) { commit(*files[index]); },
+                          .consume = [](std::size_t, std::size_t) {}});
   }
 
   Job& job_;
