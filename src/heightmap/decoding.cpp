@@ -1,10 +1,10 @@
 #include "heightmap/decoding.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/lanes.hpp"
 #include "base/text.hpp"
 #include "heightmap/gdal_interface.hpp"
 
@@ -12,12 +12,6 @@ namespace meshkiln {
 namespace {
 
 constexpr float kUntaggedVoid = -32768;
-
-/// Maps a float's bits to an integer of the same order, and back. Unlike floats, integers have a minimum
-/// that compilers will take several at a time.
-std::int32_t ordered(std::int32_t bits) {
-  return bits ^ ((bits >> 31) & 0x7fffffff);
-}
 
 float greyOf(const Decoding& decoding, float red, float green, float blue) {
   if (std::isnan(red + green + blue)) return kVoid;
@@ -46,26 +40,25 @@ void markVoids(const Decoding& decoding, std::span<float> row, HeightFacts& fact
 }  // namespace
 
 void HeightFacts::include(std::span<const float> values) {
-  constexpr std::int32_t kInfinity = 0x7f800000;
-  std::int32_t least = kInfinity;
-  std::int32_t most = ordered(kInfinity | std::numeric_limits<std::int32_t>::min());
-  const std::int32_t none = most;
-  int count = 0;
-  for (const float value : values) {
-    const auto bits = std::bit_cast<std::int32_t>(value);
-    const std::int32_t isVoid = (bits & 0x7fffffff) > kInfinity ? -1 : 0;
-    least = std::min(least, (ordered(bits) & ~isVoid) | (kInfinity & isVoid));
-    most = std::max(most, (ordered(bits) & ~isVoid) | (none & isVoid));
-    count -= isVoid;
+  Lanes lows = Lanes{} + low;
+  Lanes highs = Lanes{} + high;
+  IntLanes counts{};
+  for (; values.size() >= kLanes; values = values.subspan(kLanes)) {
+    const Lanes lanes = loadLanes(values.data());
+    lows = lesserOf(lows, lanes);
+    highs = greaterOf(highs, lanes);
+    counts -= isNan(lanes);
   }
-  // Adding 0 turns -0 into 0, so that the result does not depend on which came first.
-  include({std::bit_cast<float>(ordered(least)) + 0.0F, std::bit_cast<float>(ordered(most)) + 0.0F,
-           static_cast<std::uint64_t>(count)});
+  for (std::size_t lane = 0; lane < kLanes; ++lane)
+    include({lows[lane], highs[lane], static_cast<std::uint64_t>(counts[lane])});
+  for (const float value : values)
+    include(std::isnan(value) ? HeightFacts{.voids = 1} : HeightFacts{value, value});
 }
 
 void HeightFacts::include(const HeightFacts& other) {
-  low = std::min(low, other.low);
-  high = std::max(high, other.high);
+  // Adding 0 turns -0 into 0, so that the result does not depend on which came first.
+  low = std::min(low, other.low) + 0.0F;
+  high = std::max(high, other.high) + 0.0F;
   voids += other.voids;
   untaggedVoids += other.untaggedVoids;
 }

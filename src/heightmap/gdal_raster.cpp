@@ -70,14 +70,15 @@ class GdalFile {
 /// Asks for a few rows at a time, as each call has its price. Batches end where blocks do.
 class GdalRows : public RasterReader {
  public:
-  GdalRows(const std::filesystem::path& path, const Warn& warn, const Region& window)
-      : file_(path, warn), window_(window) {}
+  GdalRows(const std::filesystem::path& path, const Warn& warn, const Region& window, int blockRows)
+      : file_(path, warn), window_(window), blockRows_(blockRows) {}
 
   void read(int row, std::span<float> codes) override {
     constexpr int kBatchRows = 16;
     if (row >= end_) {
       first_ = row;
-      end_ = row + std::min(kBatchRows - row % kBatchRows, window_.row + window_.rows - row);
+      const int period = blockRows_ * std::max(kBatchRows / blockRows_, 1);
+      end_ = row + std::min({kBatchRows, period - row % period, window_.row + window_.rows - row});
       batch_.resize(codes.size() * (end_ - first_));
       file_.read({window_.column, first_, window_.columns, end_ - first_}, batch_.data());
     }
@@ -87,6 +88,7 @@ class GdalRows : public RasterReader {
  private:
   GdalFile file_;
   Region window_;
+  int blockRows_;
   int first_ = 0;
   int end_ = 0;
   std::vector<float> batch_;
@@ -125,8 +127,8 @@ Raster openGdalRaster(const std::filesystem::path& path, const Warn& warn) {
   raster.isCostly = !found.isUncompressed;
   raster.readerBytes = found.blockBytes;
   raster.files = listFiles(path, file);
-  raster.openReader = [path, warn](const Region& window) {
-    return std::make_unique<GdalRows>(path, warn, window);
+  raster.openReader = [path, warn, blockRows = found.blockRows](const Region& window) {
+    return std::make_unique<GdalRows>(path, warn, window, blockRows);
   };
   raster.verify = [path, warn] { GdalFile(path, warn).verify(); };
   return raster;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include "base/machine.hpp"
 #include "base/text.hpp"
@@ -63,8 +64,9 @@ void warnOfValues(const HeightSource& source, const HeightFacts& facts, const Wa
 /// The crop's own rows: from the store if there is one, or else from the file.
 class Heightmap::Rows : public RowStream {
  public:
-  explicit Rows(Heightmap& map) : RowStream(map.columns(), map.rows()), map_(map) {
-    if (!map.store_) reader_.emplace(map.source_, map.source_.window.row, rows());
+  Rows(Heightmap& map, bool takesStore) : RowStream(map.columns(), map.rows()), map_(map) {
+    if (!map.store_) reader_.emplace(map.source_);
+    if (takesStore) taken_ = std::exchange(map.store_, std::nullopt);
   }
 
   void finish() override {
@@ -74,6 +76,11 @@ class Heightmap::Rows : public RowStream {
 
  private:
   void produce(int row, std::span<float> values) override {
+    if (taken_) {
+      // Rows that linger are written to the disk ahead of the meshes, and then take long to free.
+      taken_->dropBefore(row);
+      return taken_->get(row, values);
+    }
     if (!reader_) return map_.store_->get(row, values);
     reader_->read(map_.source_.storedRow(row), values);
     if (row + 1 < rows() || map_.facts_) return;
@@ -83,6 +90,7 @@ class Heightmap::Rows : public RowStream {
 
   Heightmap& map_;
   std::optional<SourceReader> reader_;
+  std::optional<RowStore> taken_;
 };
 
 Heightmap::Heightmap(HeightmapOptions options, Warn warn)
@@ -91,9 +99,8 @@ Heightmap::Heightmap(HeightmapOptions options, Warn warn)
       source_(openHeightSource(options_, warn_)) {}
 
 std::uint64_t Heightmap::leastMemory() const {
-  const bool isFilled = options_.holes == Holes::Fill && facts_ && facts_->voids > 0;
   return std::max<std::uint64_t>(source_.raster.readerBytes + sizeof(float) * columns(),
-                                 isFilled ? kFillBytesPerSample * source_.window.size() : 0);
+                                 isFilled() ? kFillBytesPerSample * source_.window.size() : 0);
 }
 
 bool Heightmap::needsSurvey() const {
@@ -112,7 +119,7 @@ void Heightmap::survey(Workers& workers) {
     if (source_.decoding.scale != 1) facts = readAll(workers);
   }
   learn(facts);
-  if (options_.holes == Holes::Fill && facts.voids > 0) fill();
+  if (isFilled()) fill();
 }
 
 bool Heightmap::mayHaveVoids() const {
@@ -149,14 +156,19 @@ std::string Heightmap::description() const {
                      options_.holes == Holes::Fill ? " filled" : "");
 }
 
-std::unique_ptr<RowStream> Heightmap::stream(int columns, int rows) {
+std::unique_ptr<RowStream> Heightmap::stream(int columns, int rows, bool isLast) {
   Workers alone(1);
   survey(alone);
-  return resampled(std::make_unique<Rows>(*this), columns, rows, source_.name);
+  const bool takesStore = isLast && !mustStore() && !isFilled();
+  return resampled(std::make_unique<Rows>(*this, takesStore), columns, rows, source_.name);
 }
 
 bool Heightmap::mustStore() const {
   return source_.reversesRows && source_.raster.access != Raster::Access::Direct;
+}
+
+bool Heightmap::isFilled() const {
+  return options_.holes == Holes::Fill && facts_ && facts_->voids > 0;
 }
 
 HeightFacts Heightmap::readAll(Workers& workers) {
@@ -190,7 +202,7 @@ void Heightmap::fill() {
         source_.name, byteSize(static_cast<double>(leastMemory())));
   }
   RowStore whole = RowStore::inMemory(columns(), rows());
-  Rows unfilled(*this);
+  Rows unfilled(*this, true);
   for (std::size_t start = 0; start < whole.values().size(); start += columns()) {
     unfilled.read(whole.values().subspan(start, columns()));
   }

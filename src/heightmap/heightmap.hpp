@@ -56,12 +56,14 @@ class Heightmap {
   std::string description() const;
 
   /// Rows of `columns` x `rows` samples (from 2) over the same ground. It must not outlive this object.
-  std::unique_ptr<RowStream> stream(int columns, int rows);
+  /// A stream that `isLast` uses up the survey's spare copy of the rows; any later one decodes the file.
+  std::unique_ptr<RowStream> stream(int columns, int rows, bool isLast = false);
 
  private:
   class Rows;
 
   bool mustStore() const;
+  bool isFilled() const;
   HeightFacts readAll(Workers& workers);
   void learn(const HeightFacts& facts);
   void fill();

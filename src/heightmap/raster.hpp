@@ -30,7 +30,7 @@ class RasterReader {
 struct Raster {
   enum class Access : std::uint8_t {
     Sequential,  // From the first row on.
-    Blocks,      // Readers may start at any multiple of `blockRows`.
+    Blocks,      // Readers may skip to any multiple of `blockRows`.
     Direct,      // Any row at any time.
   };
 

@@ -16,6 +16,8 @@ namespace meshkiln {
 namespace {
 
 constexpr std::uint64_t kMostInMemory = std::uint64_t{8} << 20;
+constexpr std::uint64_t kLeastInFile = std::uint64_t{16} << 20;
+constexpr std::uint64_t kMostFiles = 8;
 constexpr std::uint64_t kMostAffordable = std::uint64_t{1} << 30;  // The temporary folder may be memory too.
 
 std::uint64_t bytesFor(int columns, int rows) {
@@ -25,6 +27,13 @@ std::uint64_t bytesFor(int columns, int rows) {
 [[noreturn]] void fail(int code) {
   throw RunError("{}: cannot keep the heightmap's rows here: {}; set TMPDIR to another folder",
                  temporaryFolder().string(), systemMessage(code));
+}
+
+Descriptor createWithRoom(std::uint64_t bytes) {
+  Descriptor file = createNameless(temporaryFolder());
+  if (!file) fail(errno);
+  if (fallocate(file.get(), 0, 0, static_cast<off_t>(bytes)) != 0 && errno != EOPNOTSUPP) fail(errno);
+  return file;
 }
 
 using Packed = std::vector<std::int16_t>;
@@ -67,9 +76,10 @@ RowStore RowStore::spooled(int columns, int rows) {
   const std::uint64_t bytes = bytesFor(columns, rows);
   if (bytes <= kMostInMemory) return inMemory(columns, rows);
   RowStore store;
-  store.file_ = createNameless(temporaryFolder());
-  if (!store.file_) fail(errno);
-  if (fallocate(store.file_.get(), 0, 0, static_cast<off_t>(bytes)) != 0 && errno != EOPNOTSUPP) fail(errno);
+  const auto files = static_cast<int>(std::clamp<std::uint64_t>(bytes / kLeastInFile, 1, kMostFiles));
+  store.rowsInFile_ = (rows + files - 1) / files;
+  for (int row = 0; row < rows; row += store.rowsInFile_)
+    store.files_.push_back(createWithRoom(bytesFor(columns, store.rowsInFile_)));
   store.packedBytes_ = sizeof(Packed::value_type) * columns;
   store.isPacked_.resize(rows);
   return store;
@@ -81,19 +91,20 @@ bool RowStore::isAffordable(int columns, int rows) {
          (bytes <= kMostAffordable && bytes <= freeDiskSpace(temporaryFolder()).value_or(0) / 4);
 }
 
-/// Each half of the file holds half of every row, and a packed row needs only the first. Gaps between rows
-/// would cut the file into thousands of pieces, which a disk can take seconds to free.
+/// Each half of a file holds half of each of its rows, and a packed row needs only the first. Gaps between
+/// rows would cut the file into thousands of pieces, which a disk can take seconds to free.
 template <typename Call, typename Byte>
 void RowStore::transfer(Call call, int shortfall, int row, std::span<Byte> bytes) const {
   for (std::size_t half = 0; half * packedBytes_ < bytes.size(); ++half) {
-    const auto start = static_cast<off_t>((half * isPacked_.size() + row) * packedBytes_);
-    const ssize_t count = call(file_.get(), &bytes[half * packedBytes_], packedBytes_, start);
+    const auto start = static_cast<off_t>((half * rowsInFile_ + row % rowsInFile_) * packedBytes_);
+    const ssize_t count =
+        call(files_[row / rowsInFile_].get(), &bytes[half * packedBytes_], packedBytes_, start);
     if (count != static_cast<ssize_t>(packedBytes_)) fail(count < 0 ? errno : shortfall);
   }
 }
 
 void RowStore::put(int row, std::span<const float> values) {
-  if (!file_) {
+  if (files_.empty()) {
     std::ranges::copy(values, &memory_[row * values.size()]);
     return;
   }
@@ -104,7 +115,7 @@ void RowStore::put(int row, std::span<const float> values) {
 }
 
 void RowStore::get(int row, std::span<float> values) const {
-  if (!file_) {
+  if (files_.empty()) {
     std::copy_n(&memory_[row * values.size()], values.size(), values.begin());
     return;
   }
@@ -112,6 +123,11 @@ void RowStore::get(int row, std::span<float> values) const {
   Packed codes(values.size());
   transfer(pread, EIO, row, std::as_writable_bytes(std::span(codes)));
   std::ranges::transform(codes, values.begin(), unpacked);
+}
+
+/// By closing files. Older kernels would first write out the very rows that a punched hole is to drop.
+void RowStore::dropBefore(int row) {
+  for (int file = 0; file < std::ssize(files_) && (file + 1) * rowsInFile_ <= row; ++file) files_[file] = {};
 }
 
 }  // namespace meshkiln

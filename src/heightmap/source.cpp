@@ -131,9 +131,9 @@ void readAsElevation(HeightSource& source, const HeightmapOptions& options, cons
   source.decoding.offset = source.raster.offset * metres;
 }
 
-SourceReader::SourceReader(const HeightSource& source, int firstRow, int rows)
+SourceReader::SourceReader(const HeightSource& source)
     : source_(source),
-      reader_(source.raster.openReader({source.window.column, firstRow, source.window.columns, rows})),
+      reader_(source.raster.openReader(source.window)),
       colours_(source.raster.channels == 1 ? 0 : 3 * source.window.columns) {}
 
 void SourceReader::read(int storedRow, std::span<float> values) {

@@ -31,11 +31,11 @@ HeightSource openHeightSource(const HeightmapOptions& options, const Warn& warn)
 /// Has the source's values read as heights, in the unit that the file or else the options name.
 void readAsElevation(HeightSource& source, const HeightmapOptions& options, const Warn& warn);
 
-/// Decodes some of a source's rows, cropped and west to east.
+/// Decodes a source's rows, cropped and west to east.
 class SourceReader {
  public:
-  /// Rows are the file's. The source must outlive the reader.
-  SourceReader(const HeightSource& source, int firstRow, int rows);
+  /// The source must outlive the reader.
+  explicit SourceReader(const HeightSource& source);
 
   void read(int storedRow, std::span<float> values);
   void finish() { reader_->finish(); }

@@ -14,10 +14,10 @@ namespace {
 /// Fills windows with a terrain's heights: from noise anywhere, from a heightmap as its rows go by.
 class HeightFeed {
  public:
-  explicit HeightFeed(const Job& job)
+  HeightFeed(const Job& job, bool isLastPass)
       : terrain_(*job.preset.terrain), instructions_(job.options.instructions), slots_(job.workers.slots()) {
     if (const Region whole = terrain_.lattice.whole(); terrain_.heightmap) {
-      band_.emplace(terrain_.heightmap->stream(whole.columns, whole.rows));
+      band_.emplace(terrain_.heightmap->stream(whole.columns, whole.rows, isLastPass));
     }
   }
 
@@ -72,7 +72,7 @@ class HeightFeed {
 
 void runPass(const Job& job, const Pass& pass) {
   std::optional<HeightFeed> feed;
-  if (job.preset.terrain) feed.emplace(job);
+  if (job.preset.terrain) feed.emplace(job, pass.isLast);
   std::atomic<std::size_t> consumed = 0;
   const auto prepare = [&](std::size_t index, std::size_t slot) {
     // Decoding cannot be shared, so it comes first: it goes on for as long as every other thread has work.

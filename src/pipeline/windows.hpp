@@ -13,6 +13,7 @@ struct Pass {
   /// Any number at once. `heights` reach past the region; they are null for a shape that has none.
   std::function<void(std::size_t index, std::size_t slot, const HeightWindow* heights)> produce;
   Workers::Step consume;  // In order.
+  bool isLast = false;    // Of the run; only a hint.
 };
 
 /// Runs the pass with the terrain's final heights, and reports its progress.

@@ -51,8 +51,8 @@ void buildChunks(Job& job, std::span<const std::uint32_t> chunks, const TakeChun
     builders[slot].build(job.plan.at(chunks[index]), heights);
     offer(inParallel, index, slot);
   };
-  runPass(job, {chunks.size(), chunkRegions(job, chunks), produce,
-                [&](std::size_t index, std::size_t slot) { offer(inOrder, index, slot); }});
+  const auto consume = [&](std::size_t index, std::size_t slot) { offer(inOrder, index, slot); };
+  runPass(job, {chunks.size(), chunkRegions(job, chunks), produce, consume, job.preset.maps.empty()});
 }
 
 void checkSomeChunkIsLeft(const Job& job) {

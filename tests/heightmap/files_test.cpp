@@ -123,6 +123,21 @@ TEST_CASE_FIXTURE(Scratch, "crop comes before flip, whichever way the file is re
               .crop = Region{1, 0, 2, 2}}) == over({5, 6, 2, 3}, 10));
 }
 
+TEST_CASE_FIXTURE(Scratch,
+                  "the stream that is said to be last gives the same rows, and so does one after it") {
+  save("a.png", hillsPng(40));
+  const HeightEncoding metres = HeightEncoding::Meters;
+  for (const HeightmapOptions& options :
+       {HeightmapOptions{.path = "a.png", .encoding = metres},
+        HeightmapOptions{.path = "a.png", .encoding = metres, .flip = true},
+        HeightmapOptions{.path = "a.png", .encoding = metres, .nodata = 20000, .holes = Holes::Fill}}) {
+    Reading first(options);
+    CHECK(first.map.facts()->voids == (options.nodata ? 1 : 0));
+    CHECK(valuesOf(*first.map.stream(40, 40, true)) == first.values);
+    CHECK(valuesOf(*first.map.stream(40, 40)) == first.values);
+  }
+}
+
 TEST_CASE_FIXTURE(Scratch, "voids of a grey image are named by their code, and can be filled") {
   save("a.pgm", "P2 3 3 8  1 2 3  2 0 4  3 4 5");
   CHECK(read({.path = "a.pgm", .nodata = 0})[4] == kHole);

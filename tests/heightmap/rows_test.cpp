@@ -178,3 +178,43 @@ TEST_CASE("a spool gives back every bit, of whole numbers and of the rest") {
     CHECK(bytesOf(values) == bytesOf(rows[row]));
   }
 }
+
+TEST_CASE("a large spool gives back its room as it is read, and keeps the rows to come") {
+  constexpr int kColumns = 4001, kRows = 3203;  // Three files, the last one short.
+  const auto rowOf = [](int row) {
+    return gridOf(kColumns, 1, [&](int x, int) { return x - row + (row % 3 == 0 ? 0.5 : 0); });
+  };
+  const auto openFiles = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+  };
+  const auto before = openFiles();
+  RowStore store = RowStore::spooled(kColumns, kRows);
+  std::vector<int> rows;
+  for (int row = 0; row < kRows; ++row) {
+    if (row % 1068 < 3 || row % 1068 > 1064) rows.push_back(row);
+  }
+  for (const int row : rows) store.put(row, rowOf(row));
+  for (const int row : rows) {
+    store.dropBefore(row);
+    Values values(kColumns);
+    store.get(row, values);
+    CHECK(values == rowOf(row));
+    CHECK(openFiles() - before == 3 - row / 1068);
+  }
+}
+
+TEST_CASE("the range and the voids are found wherever in a row they lie") {
+  constexpr int kLength = 11;
+  for (int first = 0; first < kLength; ++first) {
+    Values row(kLength, 3);
+    row[first] = -0.0F;
+    row[(first + 1) % kLength] = row[(first + 4) % kLength] = kVoid;
+    row[(first + 2) % kLength] = 9;
+    HeightFacts facts;
+    facts.include(row);
+    facts.include(Values(kLength, kVoid));
+    CHECK((facts.low == 0 && !std::signbit(facts.low)));
+    CHECK(facts.high == 9);
+    CHECK(facts.voids == 2 + kLength);
+  }
+}

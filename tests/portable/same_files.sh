@@ -8,6 +8,7 @@ source "$(dirname "$0")/../support/checks.sh"
 
 small=(--samples '121,91' --chunk 31)
 "$one" terrain mountains "${small[@]}" -q --map height=ground.png
+"$one" terrain --samples 1450 -q --map height=wide.r32 # Enough for two readers.
 write_geotiff ground.tif
 echo '{"type": "terrain", "samples": 61, "chunk": 21, "noise": {"type": "simplex", "warp": 9}}' >job.json
 
@@ -26,6 +27,8 @@ run_jobs() {
   run terrain --heightmap ../ground.png --chunk 31 --max-triangles 3000 --set 'lods=[20]' --set collider=true \
     -o budget/ --map normal=normal.png
   run terrain --heightmap ../ground.png --samples 50 --chunk 17 --max-error 0.2 --base 3 -o solid.stl
+  run terrain --heightmap ../ground.png --chunk 31 --format gltf -o held_back/
+  run terrain --heightmap ../wide.r32 --samples 2 -o corners.glb --json >corners.json
   run terrain --heightmap ../ground.tif --samples 70 --chunk 17 -o survey/ --map height=survey.r32
   run batch ../job.json --seeds 1..6 --split -o batch
   rm batch/job_s2_1_1.glb

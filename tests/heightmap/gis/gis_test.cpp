@@ -43,6 +43,7 @@ TEST_CASE_FIXTURE(Gis, "every layout of GeoTIFF gives the same heights on any nu
   CHECK(plain.values.front() == 2280);
   for (const char* layout :
        {"-co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=2", "-co COMPRESS=LZW -co BLOCKYSIZE=2100",
+        "-co COMPRESS=LZW -co BLOCKYSIZE=7", "-co COMPRESS=DEFLATE -co BLOCKYSIZE=100",
         "-ot Float64 -co BIGTIFF=YES -co ENDIANNESS=BIG"}) {
     const Reading other({.path = translate("plain.tif", "other.tif", layout), .flip = true, .crop = crop}, 4);
     CHECK(other.values == plain.values);
