@@ -96,7 +96,8 @@ class Heightmap::Rows : public RowStream {
 Heightmap::Heightmap(HeightmapOptions options, Warn warn)
     : options_(std::move(options)),
       warn_(onceEach(std::move(warn))),
-      source_(openHeightSource(options_, warn_)) {}
+      source_(openHeightSource(options_, warn_)),
+      mayHaveVoids_(options_.holes != Holes::Fill && source_.decoding.seeksVoids) {}
 
 std::uint64_t Heightmap::leastMemory() const {
   return std::max<std::uint64_t>(source_.raster.readerBytes + sizeof(float) * columns(),
@@ -120,10 +121,6 @@ void Heightmap::survey(Workers& workers) {
   }
   learn(facts);
   if (isFilled()) fill();
-}
-
-bool Heightmap::mayHaveVoids() const {
-  return options_.holes != Holes::Fill && (facts_ ? facts_->voids > 0 : source_.decoding.seeksVoids);
 }
 
 std::vector<UnusedOption> Heightmap::unusedOptions() const {
@@ -192,6 +189,7 @@ void Heightmap::learn(const HeightFacts& facts) {
     throw InputError("{}: its scale and offset give no finite heights; correct them", source_.name);
   }
   facts_ = facts;
+  mayHaveVoids_ = options_.holes != Holes::Fill && facts.voids > 0;
   warnOfValues(source_, facts, warn_);
 }
 

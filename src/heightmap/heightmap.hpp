@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -45,8 +46,8 @@ class Heightmap {
 
   /// Whether rows are in metres; if not, they are in 0..1.
   bool isElevation() const { return source_.kind == HeightSource::Kind::Elevation; }
-  /// Whether a row may hold NaN.
-  bool mayHaveVoids() const;
+  /// Whether a row may hold NaN. Any thread may ask, even as a stream ends and finds that none did.
+  bool mayHaveVoids() const { return mayHaveVoids_; }
   /// The options that were given and have no effect on this file.
   std::vector<UnusedOption> unusedOptions() const;
 
@@ -72,6 +73,7 @@ class Heightmap {
   Warn warn_;
   HeightSource source_;
   bool verified_ = false;
+  std::atomic<bool> mayHaveVoids_;
   std::optional<HeightFacts> facts_;
   std::optional<RowStore> store_;
 };
