@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/read_file.hpp"
 #include "base/text.hpp"
 #include "heightmap/gdal_module.hpp"
 #include "heightmap/raster.hpp"
@@ -14,6 +15,7 @@ class GdalFile {
   GdalFile(const std::filesystem::path& path, Warn warn)
       : module_(loadGdalModule(path)), name_(path.string()), path_(absolute(path)), warn_(std::move(warn)) {
     dataset_ = {module_.open(path_.c_str(), &listener_), module_.close};
+    if (dataset_ == nullptr) readFile(path, 0);  // GDAL calls a file that it cannot open one of unknown kind.
     settle(dataset_ != nullptr);
   }
   GdalFile(const GdalFile&) = delete;

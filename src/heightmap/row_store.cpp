@@ -29,11 +29,13 @@ std::uint64_t bytesFor(int columns, int rows) {
                  temporaryFolder().string(), systemMessage(code));
 }
 
-Descriptor createWithRoom(std::uint64_t bytes) {
-  Descriptor file = createNameless(temporaryFolder());
-  if (!file) fail(errno);
-  if (fallocate(file.get(), 0, 0, static_cast<off_t>(bytes)) != 0 && errno != EOPNOTSUPP) fail(errno);
-  return file;
+/// One file will do, so others are made only while three quarters of the descriptors are free.
+std::vector<Descriptor> createFiles(std::uint64_t wanted) {
+  std::vector<Descriptor> files;
+  do {
+    if (!files.emplace_back(createNameless(temporaryFolder()))) fail(errno);
+  } while (files.size() < wanted && files.back().get() + 1 < sysconf(_SC_OPEN_MAX) / 4);
+  return files;
 }
 
 using Packed = std::vector<std::int16_t>;
@@ -76,10 +78,12 @@ RowStore RowStore::spooled(int columns, int rows) {
   const std::uint64_t bytes = bytesFor(columns, rows);
   if (bytes <= kMostInMemory) return inMemory(columns, rows);
   RowStore store;
-  const auto files = static_cast<int>(std::clamp<std::uint64_t>(bytes / kLeastInFile, 1, kMostFiles));
-  store.rowsInFile_ = (rows + files - 1) / files;
-  for (int row = 0; row < rows; row += store.rowsInFile_)
-    store.files_.push_back(createWithRoom(bytesFor(columns, store.rowsInFile_)));
+  store.files_ = createFiles(std::min(bytes / kLeastInFile, kMostFiles));
+  store.rowsInFile_ = (rows - 1) / static_cast<int>(store.files_.size()) + 1;
+  const auto room = static_cast<off_t>(bytesFor(columns, store.rowsInFile_));
+  for (const Descriptor& file : store.files_) {
+    if (fallocate(file.get(), 0, 0, room) != 0 && errno != EOPNOTSUPP) fail(errno);
+  }
   store.packedBytes_ = sizeof(Packed::value_type) * columns;
   store.isPacked_.resize(rows);
   return store;

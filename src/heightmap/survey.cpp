@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 
 namespace meshkiln {
 namespace {
@@ -14,60 +15,56 @@ std::size_t readersFor(const HeightSource& source, int threads) {
   return std::min({kMostReaders, static_cast<std::size_t>(threads), worthwhile});
 }
 
-/// Deals the crop's rows to whichever reader is free, since sea decodes many times as fast as mountains. No
-/// block is shared, so none is decoded twice.
-class Bands {
- public:
-  explicit Bands(const HeightSource& source)
-      : window_(source.window),
-        rowsEach_(source.raster.blockRows * ((kLeastRows - 1) / source.raster.blockRows + 1)),
-        next_(window_.row - window_.row % rowsEach_) {}
+/// Readers take turns at short bands of rows, since sea decodes many times as fast as mountains. No block is
+/// shared, so none is decoded twice.
+std::size_t readerOf(int row, int blockRows, std::size_t readers) {
+  constexpr int kLeastRows = 64;
+  return row / blockRows / ((kLeastRows - 1) / blockRows + 1) % readers;
+}
 
-  /// The first row and the end of a band below all earlier ones; it is empty when none is left.
-  std::pair<int, int> take() {
-    const std::int64_t first = next_.fetch_add(rowsEach_);
-    return {inWindow(first), inWindow(first + rowsEach_)};
-  }
-
-  void abandon() { next_ = window_.row + window_.rows; }
-
- private:
-  static constexpr int kLeastRows = 64;
-
-  int inWindow(std::int64_t row) const {
-    return static_cast<int>(std::clamp<std::int64_t>(row, window_.row, window_.row + window_.rows));
-  }
-
-  Region window_;
-  int rowsEach_;
-  std::atomic<std::int64_t> next_;
+/// What one reader found.
+struct Share {
+  HeightFacts facts;
+  std::exception_ptr failure;
+  int lastRow = 0;
 };
 
-HeightFacts surveyBands(const HeightSource& source, Bands& bands, RowStore* store) try {
-  SourceReader reader(source);
-  std::vector<float> values(source.window.columns);
-  for (auto band = bands.take(); band.first < band.second; band = bands.take()) {
-    for (int row = band.first; row < band.second; ++row) {
-      reader.read(row, values);
-      if (store != nullptr) store->put(source.resultRow(row), values);
-    }
-  }
-  reader.finish();
-  return reader.facts();
-} catch (...) {
-  bands.abandon();  // Else the other readers would finish the file before the error is told.
-  throw;
+void lower(std::atomic<int>& bound, int value) {
+  for (int seen = bound; value < seen && !bound.compare_exchange_weak(seen, value);) continue;
 }
 
 }  // namespace
 
 HeightFacts surveySource(const HeightSource& source, RowStore* store, Workers& workers) {
-  Bands bands(source);
-  std::vector<HeightFacts> parts(readersFor(source, workers.threads()));
+  std::vector<Share> shares(readersFor(source, workers.threads()));
+  // All stop at the first damaged row, and only there: the error is then quick, and the same in every run.
+  std::atomic<int> end = source.window.row + source.window.rows;
+  const auto survey = [&](std::size_t index, std::size_t) {
+    Share& share = shares[index];
+    std::optional<SourceReader> reader;
+    std::vector<float> values(source.window.columns);
+    try {
+      for (int row = source.window.row; row < end; ++row) {
+        if (readerOf(row, source.raster.blockRows, shares.size()) != index) continue;
+        share.lastRow = row;
+        if (!reader) reader.emplace(source);
+        reader->read(row, values);
+        if (store != nullptr) store->put(source.resultRow(row), values);
+      }
+      if (!reader) return;
+      reader->finish();
+      share.facts = reader->facts();
+    } catch (...) {
+      share.failure = std::current_exception();
+      lower(end, share.lastRow);
+    }
+  };
+  workers.inOrder(shares.size(), {.produce = survey, .consume = [](std::size_t, std::size_t) {}});
   HeightFacts facts;
-  const auto survey = [&](std::size_t part, std::size_t) { parts[part] = surveyBands(source, bands, store); };
-  const auto add = [&](std::size_t part, std::size_t) { facts.include(parts[part]); };
-  workers.inOrder(parts.size(), {.produce = survey, .consume = add});
+  for (const Share& share : shares) {
+    if (share.failure && share.lastRow == end) std::rethrow_exception(share.failure);
+    facts.include(share.facts);
+  }
   return facts;
 }
 

@@ -138,6 +138,26 @@ TEST_CASE_FIXTURE(Scratch,
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "only the last stream frees the spool") {
+  const auto before = openFiles();
+  Reading first({.path = save("a.png", hillsPng(1500)), .encoding = HeightEncoding::Meters});
+  CHECK(openFiles() == before + 1);
+  CHECK(valuesOf(*first.map.stream(1500, 1500, true)) == first.values);
+  CHECK(openFiles() == before);
+}
+
+TEST_CASE_FIXTURE(Scratch, "a survey tells of the first damaged row, whichever reader meets its own first") {
+  constexpr std::size_t kSide = 2100;
+  std::string samples(kSide * kSide, '\1');
+  samples[63 * kSide] = '\x7f';  // At the end of one reader's band; the others' start with damage.
+  std::fill(samples.begin() + 64 * kSide, samples.end(), '\x7f');
+  save("a.pgm", "P5 2100 2100 100\n" + samples);
+  for (const int threads : {1, 2, 4}) {
+    const auto survey = [&] { Reading({.path = "a.pgm", .encoding = HeightEncoding::Meters}, threads); };
+    CHECK(contains(messageOf<InputError>(survey), "row 63 holds"));
+  }
+}
+
 TEST_CASE_FIXTURE(Scratch, "voids of a grey image are named by their code, and can be filled") {
   save("a.pgm", "P2 3 3 8  1 2 3  2 0 4  3 4 5");
   CHECK(read({.path = "a.pgm", .nodata = 0})[4] == kHole);

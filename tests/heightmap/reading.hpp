@@ -35,6 +35,10 @@ Values gridOf(int columns, int rows, Height height) {
   return values;
 }
 
+inline std::ptrdiff_t openFiles() {
+  return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}) - 1;
+}
+
 /// A heightmap, surveyed and read to its end.
 struct Reading {
   explicit Reading(const HeightmapOptions& options, int threads = 1)

@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <random>
 
 #include "base/bytes.hpp"
@@ -184,9 +186,6 @@ TEST_CASE("a large spool gives back its room as it is read, and keeps the rows t
   const auto rowOf = [](int row) {
     return gridOf(kColumns, 1, [&](int x, int) { return x - row + (row % 3 == 0 ? 0.5 : 0); });
   };
-  const auto openFiles = [] {
-    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-  };
   const auto before = openFiles();
   RowStore store = RowStore::spooled(kColumns, kRows);
   std::vector<int> rows;
@@ -201,6 +200,17 @@ TEST_CASE("a large spool gives back its room as it is read, and keeps the rows t
     CHECK(values == rowOf(row));
     CHECK(openFiles() - before == 3 - row / 1068);
   }
+}
+
+TEST_CASE("a spool makes do with one file when few may be open") {
+  rlimit usual{};
+  REQUIRE(getrlimit(RLIMIT_NOFILE, &usual) == 0);
+  const auto before = openFiles();
+  const rlimit low{static_cast<rlim_t>(before + 8), usual.rlim_max};
+  REQUIRE(setrlimit(RLIMIT_NOFILE, &low) == 0);
+  const RowStore store = RowStore::spooled(4001, 3203);
+  REQUIRE(setrlimit(RLIMIT_NOFILE, &usual) == 0);
+  CHECK(openFiles() - before == 1);
 }
 
 TEST_CASE("the range and the voids are found wherever in a row they lie") {

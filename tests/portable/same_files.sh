@@ -28,7 +28,7 @@ run_jobs() {
     -o budget/ --map normal=normal.png
   run terrain --heightmap ../ground.png --samples 50 --chunk 17 --max-error 0.2 --base 3 -o solid.stl
   run terrain --heightmap ../ground.png --chunk 31 --format gltf -o held_back/
-  run terrain --heightmap ../wide.r32 --samples 2 -o corners.glb --json >corners.json
+  run terrain --heightmap ../wide.r32 --samples 2 --set heightmap.encoding=meters -o corners.glb --json >corners.json
   run terrain --heightmap ../ground.tif --samples 70 --chunk 17 -o survey/ --map height=survey.r32
   run batch ../job.json --seeds 1..6 --split -o batch
   rm batch/job_s2_1_1.glb
