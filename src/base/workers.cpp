@@ -3,7 +3,11 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
+#include <exception>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/machine.hpp"
@@ -17,6 +21,11 @@ struct Tokens {
   std::vector<char> slots;
   char preparing = 0;
   char consuming = 0;
+
+  /// What follows a run comes after all its steps, even if one failed.
+  ~Tokens() {
+    for (char& slot : slots) const Turn afterSlot(slot);
+  }
 };
 
 void runPipeline(std::size_t count, Tokens& tokens, const Workers::Steps& steps) {
@@ -52,6 +61,58 @@ void runPipeline(std::size_t count, Tokens& tokens, const Workers::Steps& steps)
 
 }  // namespace
 
+/// Lets a side task use the threads of the run in which this lives.
+class SideTask::Runner {
+ public:
+  explicit Runner(SideTask& owner) : owner_(owner) { owner.runner_ = this; }
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  ~Runner() {
+    join();
+    owner_.runner_ = nullptr;
+  }
+
+  void start(std::function<void()> work) {
+    {
+      const Turn handingOver(token_);
+      work_ = std::move(work);
+    }
+    group_.run([this] {
+      const Turn working(token_);
+      try {
+        work_();
+      } catch (...) {
+        failure_ = std::current_exception();
+      }
+    });
+  }
+
+  void wait() {
+    join();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void join() {
+    group_.wait();
+    const Turn takingBack(token_);
+  }
+
+  SideTask& owner_;
+  tbb::task_group group_;
+  std::function<void()> work_;
+  std::exception_ptr failure_;
+  char token_ = 0;
+};
+
+void SideTask::offer(std::function<void()> work) {
+  if (runner_ != nullptr) runner_->start(std::move(work));
+}
+
+void SideTask::wait() {
+  if (runner_ != nullptr) runner_->wait();
+}
+
 struct Workers::Arena {
   explicit Arena(int threads)
       : limit(tbb::global_control::max_allowed_parallelism, threads), arena(threads) {}
@@ -75,9 +136,14 @@ void Workers::inOrder(std::size_t count, const Steps& steps) {
   std::call_once(started_, [&] { arena_ = std::make_unique<Arena>(threads_); });
   Tokens tokens{std::vector<char>(slots())};
   { const Turn beforeAll(tokens.preparing); }
+  const auto run = [&] {
+    std::optional<SideTask::Runner> runner;
+    if (steps.sideTask != nullptr) runner.emplace(*steps.sideTask);
+    runPipeline(count, tokens, steps);
+    if (runner) runner->wait();
+  };
   // Isolation keeps a thread that waits for a nested run from starting a long outer item.
-  arena_->arena.execute([&] { tbb::this_task_arena::isolate([&] { runPipeline(count, tokens, steps); }); });
-  const Turn afterAll(tokens.consuming);
+  arena_->arena.execute([&] { tbb::this_task_arena::isolate(run); });
 }
 
 }  // namespace meshkiln

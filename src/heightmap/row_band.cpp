@@ -36,19 +36,22 @@ void RowBand::Rows::copyTo(const Region& region, HeightWindow& window) const {
 }
 
 RowBand::RowBand(std::unique_ptr<RowStream> stream)
-    : stream_(std::move(stream)), pool_(std::make_shared<Pool>()) {}
+    : stream_(std::move(stream)), pool_(std::make_shared<Pool>()) {
+  current_.whole_ = {0, 0, stream_->columns(), stream_->rows()};
+}
 
-RowBand::Rows RowBand::take(const Region& region, const std::function<bool()>& hasTime) {
-  Rows taken;
-  taken.whole_ = {0, 0, stream_->columns(), stream_->rows()};
-  const Region known = overlap(region, taken.whole_);
+RowBand::Rows RowBand::take(const Region& region, SideTask& ahead) {
+  const Region known = overlap(region, current_.whole_);
+  if (known.row == current_.first_ && known.rows == std::ssize(current_.rows_)) return current_;
+  current_.rows_.clear();
+  ahead.wait();
   readUpTo(known.row + known.rows, known.row);
-  const int end = std::min(known.row + 2 * known.rows, stream_->rows());
-  while (stream_->rowsRead() < end && hasTime()) readUpTo(stream_->rowsRead() + 1, known.row);
   assert(stream_->rowsRead() - std::ssize(held_) == known.row);
-  taken.first_ = known.row;
-  taken.rows_.assign(held_.begin(), held_.begin() + known.rows);
-  return taken;
+  current_.first_ = known.row;
+  current_.rows_.assign(held_.begin(), held_.begin() + known.rows);
+  // All at once: a thread that took turns at decoding and meshing would keep the others waiting.
+  ahead.offer([this, known] { readUpTo(std::min(known.row + 2 * known.rows, stream_->rows()), known.row); });
+  return current_;
 }
 
 void RowBand::readUpTo(int end, int firstNeeded) {

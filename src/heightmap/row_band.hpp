@@ -1,10 +1,10 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <memory>
 #include <vector>
 
+#include "base/workers.hpp"
 #include "heightmap/row_stream.hpp"
 #include "mesh/lattice.hpp"
 
@@ -30,8 +30,8 @@ class RowBand {
   explicit RowBand(std::unique_ptr<RowStream> stream);
 
   /// For one chunk at a time, in row-major order; chunks may be skipped, and `region` may reach past the
-  /// edge. While `hasTime` says so, it also decodes the next row of chunks.
-  Rows take(const Region& region, const std::function<bool()>& hasTime);
+  /// edge. The next row of chunks is offered to `ahead` to decode.
+  Rows take(const Region& region, SideTask& ahead);
 
   /// Call it if the last row of chunks was skipped: damage further on in the file is then thrown here.
   void finish() { stream_->finish(); }
@@ -41,6 +41,7 @@ class RowBand {
 
   void readUpTo(int end, int firstNeeded);
 
+  Rows current_;  // Of the latest row of chunks. The rest is the side task's until it has been waited for.
   std::unique_ptr<RowStream> stream_;
   std::shared_ptr<Pool> pool_;
   std::deque<std::shared_ptr<const std::vector<float>>> held_;  // Ends with the last row that was read.

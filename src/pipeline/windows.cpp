@@ -1,6 +1,5 @@
 #include "pipeline/windows.hpp"
 
-#include <atomic>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -22,10 +21,10 @@ class HeightFeed {
   }
 
   /// In order.
-  void prepare(const Region& region, std::size_t slot, const std::function<bool()>& hasTime) {
+  void prepare(const Region& region, std::size_t slot, SideTask& decoding) {
     // Past the edge, or neighbours would disagree on a normal.
     slots_[slot].wanted = region.grown(apronFor(pinchesOf(terrain_)));
-    if (band_) slots_[slot].rows = band_->take(slots_[slot].wanted, hasTime);
+    if (band_) slots_[slot].rows = band_->take(slots_[slot].wanted, decoding);
   }
 
   const HeightWindow& fill(std::size_t slot) {
@@ -73,23 +72,18 @@ class HeightFeed {
 void runPass(const Job& job, const Pass& pass) {
   std::optional<HeightFeed> feed;
   if (job.preset.terrain) feed.emplace(job, pass.isLast);
-  std::atomic<std::size_t> consumed = 0;
+  SideTask decoding;
   const auto prepare = [&](std::size_t index, std::size_t slot) {
-    // Decoding cannot be shared, so it comes first: it goes on for as long as every other thread has work.
-    const auto othersHaveWork = [&] {
-      return std::cmp_greater_equal(index - consumed, job.workers.threads() - 1);
-    };
-    if (feed) feed->prepare(pass.regionAt(index), slot, othersHaveWork);
+    if (feed) feed->prepare(pass.regionAt(index), slot, decoding);
   };
   const auto produce = [&](std::size_t index, std::size_t slot) {
     pass.produce(index, slot, feed ? &feed->fill(slot) : nullptr);
   };
   const auto consume = [&](std::size_t index, std::size_t slot) {
     pass.consume(index, slot);
-    ++consumed;
     if (job.options.progress) job.options.progress(index + 1, pass.count);
   };
-  job.workers.inOrder(pass.count, {prepare, produce, consume});
+  job.workers.inOrder(pass.count, {prepare, produce, consume, &decoding});
   if (feed) feed->finish();
 }
 

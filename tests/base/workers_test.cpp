@@ -35,3 +35,27 @@ TEST_CASE("a failure in a step reaches the caller, and no later item is consumed
                   std::range_error);
   CHECK(consumed <= 50);
 }
+
+TEST_CASE("a side task is over when the run is, and its failure reaches the caller") {
+  Workers workers(2);
+  SideTask task;
+  int done = 0;
+  std::size_t failing = 100;
+  const auto offer = [&](std::size_t index, std::size_t) {
+    task.wait();
+    task.offer([&, index] {
+      if (index == failing) throw std::range_error("aside");
+      ++done;
+    });
+  };
+  const Workers::Steps steps{offer, [](auto, auto) {}, [](auto, auto) {}, &task};
+  workers.inOrder(100, steps);
+  CHECK(done == 100);
+  Workers(1).inOrder(100, steps);
+  CHECK(done == 100);
+  for (const std::size_t index : {50, 99}) {
+    failing = index;
+    CHECK_THROWS_AS(workers.inOrder(100, steps), std::range_error);
+  }
+  CHECK(done == 100 + 50 + 99);
+}

@@ -138,22 +138,25 @@ TEST_CASE("resampled and filled values never change") {
 TEST_CASE("a band gives each chunk its samples, reading ahead by at most a row of chunks") {
   const Region whole{0, 0, 50, 83};
   const auto height = [](int x, int z) { return x + 100 * z; };
-  for (const int every : {1, 3, 17}) {
+  for (const auto& [every, threads] : {std::pair{1, 1}, {17, 1}, {1, 2}, {3, 3}, {17, 2}}) {
     auto stream = std::make_unique<GridRows>(gridOf(whole.columns, whole.rows, height), whole.columns);
     const RowStream& watched = *stream;
     std::vector<std::pair<Region, RowBand::Rows>> taken;
     {
       RowBand band(std::move(stream));
-      for (int chunk = 0; chunk < 5 * 9; chunk += every) {
+      SideTask ahead;
+      const auto take = [&, step = every, isAlone = threads == 1](std::size_t index, std::size_t) {
+        const int chunk = static_cast<int>(index) * step;
         const Region region = overlap({chunk % 5 * 10, chunk / 5 * 10, 11, 11}, whole).grown(1);
-        const int before = watched.rowsRead();
-        taken.emplace_back(
-            region, band.take(region, [every, time = 3]() mutable { return every > 1 || time-- > 0; }));
-        CHECK(watched.rowsRead() <= region.row + 2 * region.rows);
-        if (every == 1 && chunk > 0) CHECK(watched.rowsRead() - before <= 3);
-        if (every > 1) CHECK(watched.rowsRead() >= std::min(region.row + region.rows + 11, whole.rows));
-        if (chunk % 2 == 1) taken.pop_back();
-      }
+        taken.emplace_back(region, band.take(region, ahead));
+        if (chunk % 2 == 0) return;
+        taken.pop_back();
+        ahead.wait();
+        const Region known = overlap(region, whole);
+        CHECK(watched.rowsRead() == std::min(known.row + (isAlone ? 1 : 2) * known.rows, whole.rows));
+      };
+      const auto nothing = [](std::size_t, std::size_t) {};
+      Workers(threads).inOrder((5 * 9 - 1) / every + 1, {take, nothing, nothing, &ahead});
     }
     for (const auto& [region, rows] : taken) {
       const Region known = overlap(region, whole);
