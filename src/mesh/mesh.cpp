@@ -4,11 +4,12 @@
 #include <cstring>
 #include <glm/common.hpp>
 
+#include "base/lanes.hpp"
+
 namespace meshkiln {
 
 Bounds boundsOf(std::span<const glm::vec3> points) {
   // Four points fill three vector registers. The compiler will not vectorise a minimum by itself.
-  using Lanes = float __attribute__((vector_size(16)));
   using Block = std::array<glm::vec3, 4>;
   const Bounds none;
   std::array<Lanes, 3> low;
@@ -19,8 +20,8 @@ Bounds boundsOf(std::span<const glm::vec3> points) {
     std::array<Lanes, 3> values;
     std::memcpy(values.data(), points.data(), sizeof values);
     for (std::size_t i = 0; i < values.size(); ++i) {
-      low[i] = values[i] < low[i] ? values[i] : low[i];
-      high[i] = values[i] > high[i] ? values[i] : high[i];
+      low[i] = lesserOf(low[i], values[i]);
+      high[i] = greaterOf(high[i], values[i]);
     }
   }
   Block lows;
