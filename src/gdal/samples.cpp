@@ -131,10 +131,20 @@ bool Samples::readStored(const Window& window, float* values) {
       text_->read(window.column, window.row + row, {values + row * columns, columns});
     return true;
   }
-  const auto pixelBytes = static_cast<GSpacing>(sizeof(float)) * bands_;
-  return raster_.RasterIO(GF_Read, window.column, window.row, window.columns, window.rows, values,
-                          window.columns, window.rows, GDT_Float32, bands_, nullptr, pixelBytes,
-                          pixelBytes * window.columns, sizeof(float), nullptr) == CE_None;
+  if (bands_ > 1 || first_.GetRasterDataType() != GDT_Int16) return readAs(GDT_Float32, window, values);
+  // The commonest type of elevation, which GDAL would turn into floats one at a time.
+  shorts_.resize(static_cast<std::size_t>(window.columns) * window.rows);
+  if (!readAs(GDT_Int16, window, shorts_.data())) return false;
+  std::ranges::copy(shorts_, values);
+  return true;
+}
+
+bool Samples::readAs(GDALDataType type, const Window& window, void* samples) {
+  const GSpacing sampleBytes = GDALGetDataTypeSizeBytes(type);
+  const GSpacing pixelBytes = sampleBytes * bands_;
+  return raster_.RasterIO(GF_Read, window.column, window.row, window.columns, window.rows, samples,
+                          window.columns, window.rows, type, bands_, nullptr, pixelBytes,
+                          pixelBytes * window.columns, sampleBytes, nullptr) == CE_None;
 }
 
 /// With room for one row of blocks, each block is decoded once however few rows are read at a time.

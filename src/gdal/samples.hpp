@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gdal.h>
+
 #include <array>
 #include <optional>
 #include <span>
@@ -31,6 +33,7 @@ class Samples {
  private:
   int channels() const { return palette_.empty() ? bands_ : 3; }
   bool readStored(const Window& window, float* values);
+  bool readAs(GDALDataType type, const Window& window, void* samples);
   void reserveCache(const Window& window);
   void markNodata(std::span<float> values) const;
   bool markMasked(const Window& window, std::span<float> values);
@@ -44,6 +47,7 @@ class Samples {
   std::optional<float> nodata_;
   GDALRasterBand* mask_ = nullptr;
   std::vector<std::array<float, 3>> palette_;
+  std::vector<std::int16_t> shorts_;
   std::vector<std::uint8_t> maskBytes_;
   std::int64_t cacheBytes_ = 0;  // This reader's share of GDAL's block cache.
 };

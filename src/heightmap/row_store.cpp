@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <limits>
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
@@ -38,30 +36,28 @@ std::vector<Descriptor> createFiles(std::uint64_t wanted) {
   return files;
 }
 
-using Packed = std::vector<std::int16_t>;
-constexpr std::int16_t kPackedVoid = std::numeric_limits<std::int16_t>::min();
+/// A code is a whole height plus `kBias`, or 0 for a void.
+using Packed = std::vector<std::uint16_t>;
+constexpr float kBias = 32768;
 
-std::int32_t bitsOf(float value) {
-  return std::bit_cast<std::int32_t>(value);
+std::uint32_t bitsOf(float value) {
+  return std::bit_cast<std::uint32_t>(value);
 }
 
-/// By masks, since compilers will not choose between floats several at a time.
-float choose(bool isFirst, float first, float second) {
-  const std::int32_t mask = isFirst ? -1 : 0;
-  return std::bit_cast<float>((bitsOf(first) & mask) | (bitsOf(second) & ~mask));
-}
-
-float unpacked(std::int16_t code) {
-  return choose(code == kPackedVoid, kVoid, code);
+/// By a mask, since compilers will not choose between floats several at a time.
+float unpacked(std::uint32_t code) {
+  const std::uint32_t toVoid = code == 0 ? bitsOf(-kBias) ^ bitsOf(kVoid) : 0;
+  return std::bit_cast<float>(bitsOf(static_cast<float>(static_cast<int>(code)) - kBias) ^ toVoid);
 }
 
 /// Most elevation files hold whole metres, which half the bytes can keep. False if a bit would change.
 bool pack(std::span<const float> values, Packed& codes) {
-  std::int32_t changes = 0;
+  std::uint32_t changes = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    codes[i] = static_cast<std::int16_t>(
-        choose(bitsOf(std::abs(values[i])) <= bitsOf(32767), values[i], kPackedVoid));
-    changes |= bitsOf(unpacked(codes[i])) ^ bitsOf(values[i]);
+    // From 2^23 on, a float's last bits count whole numbers. A void's are 0.
+    const std::uint32_t code = bitsOf(values[i] + (0x1p23F + kBias)) & 0xffff;
+    codes[i] = static_cast<std::uint16_t>(code);
+    changes |= bitsOf(unpacked(code)) ^ bitsOf(values[i]);
   }
   return changes == 0;
 }

@@ -184,6 +184,19 @@ TEST_CASE("a spool gives back every bit, of whole numbers and of the rest") {
   }
 }
 
+TEST_CASE("a spool mistakes no number near the 16-bit ones for another") {
+  RowStore store = RowStore::spooled(1, 1 << 22);
+  std::size_t changed = 0;
+  for (int halves = -140'000; halves <= 140'000; halves += 3) {
+    const Values row{static_cast<float>(halves) / 2};
+    Values values(1);
+    store.put(0, row);
+    store.get(0, values);
+    changed += bytesOf(values) == bytesOf(row) ? 0 : 1;
+  }
+  CHECK(changed == 0);
+}
+
 TEST_CASE("a large spool gives back its room as it is read, and keeps the rows to come") {
   constexpr int kColumns = 4001, kRows = 3203;  // Three files, the last one short.
   const auto rowOf = [](int row) {

@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <array>
 #include <random>
 
@@ -50,6 +52,11 @@ TEST_CASE_FIXTURE(Gis, "every layout of GeoTIFF gives the same heights on any nu
     CHECK(other.map.facts()->high == plain.map.facts()->high);
     CHECK(other.warnings.empty());
   }
+}
+
+TEST_CASE_FIXTURE(Gis, "signed 16-bit samples keep their ends and their voids") {
+  save("a.asc", esriGrid(3, 2, "-32767 -1 0\n-9999 1 32767"));
+  CHECK(read({translate("a.asc", "a.tif", "-ot Int16")}) == Values{-32767, -1, 0, kHole, 1, 32767});
 }
 
 TEST_CASE_FIXTURE(Gis, "other formats and archives are read, and nothing is written beside them") {
@@ -211,3 +218,19 @@ TEST_CASE_FIXTURE(Gis, "a complaint is passed on once, and the file is read") {
   CHECK(unsorted.values == kSix);
   CHECK(std::ranges::count(unsorted.warnings, '\n') == 1);
 }
+
+// A sanitizer needs descriptors of its own.
+#ifndef MESHKILN_SANITIZED
+
+TEST_CASE_FIXTURE(Gis, "a sound file is not blamed when no descriptor is left") {
+  Heightmap map({six("a.tif")}, [](const std::string&) {});
+  Workers alone(1);
+  rlimit usual{};
+  REQUIRE(getrlimit(RLIMIT_NOFILE, &usual) == 0);
+  const rlimit none{0, usual.rlim_max};
+  REQUIRE(setrlimit(RLIMIT_NOFILE, &none) == 0);
+  CHECK_THROWS_AS(map.survey(alone), RunError);
+  REQUIRE(setrlimit(RLIMIT_NOFILE, &usual) == 0);
+}
+
+#endif
