@@ -99,7 +99,9 @@ class SideTask::Runner {
   }
 
   SideTask& owner_;
-  tbb::task_group group_;
+  // Isolated, or it would become a child of the pipeline's context, which ends first.
+  tbb::task_group_context context_{tbb::task_group_context::isolated};
+  tbb::task_group group_{context_};
   std::function<void()> work_;
   std::exception_ptr failure_;
   char token_ = 0;
