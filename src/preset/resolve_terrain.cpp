@@ -79,9 +79,9 @@ Shaping resolveShaping(Settings& settings, const Heightmap* heightmap) {
   }
   if (std::max(std::abs(shaping.low), std::abs(shaping.high)) > kLongestLength) {
     throw InputError(
-        "{}: holds heights from {:g} to {:g}, which is no ground; set heightmap.nodata to the value that "
-        "marks voids, or give height",
-        settings.place("heightmap"), shaping.low, shaping.high);
+        "{}: {} holds heights from {:g} to {:g}, which is no ground; if it is not corrupt, set "
+        "heightmap.nodata to the value that marks voids, or give height",
+        settings.place("heightmap"), settings.file("heightmap.path").string(), shaping.low, shaping.high);
   }
   settings.resolve("height", Numbers{shaping.low, shaping.high});
   shaping.exaggeration = settings.number("exaggeration");
