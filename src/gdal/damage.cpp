@@ -1,10 +1,10 @@
 #include "gdal/damage.hpp"
 
+#include <cpl_minixml.h>
 #include <gdal_priv.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "base/error.hpp"
 #include "gdal/esri_text.hpp"
@@ -15,56 +15,6 @@
 
 namespace meshkiln::gdal {
 namespace {
-
-std::uint64_t tiffNumber(GDALRasterBand& band, std::string_view item, int x, int y) {
-  const char* const text = band.GetMetadataItem(fmt::format("BLOCK_{}_{}_{}", item, x, y).c_str(), "TIFF");
-  return text == nullptr ? 0 : std::strtoull(text, nullptr, 10);
-}
-
-/// Where the last of a band's tiles or strips ends. A huge table is followed from its end only.
-std::uint64_t endOfTiffBlocks(GDALRasterBand& band) {
-  constexpr int kMostBlocks = 1 << 16;
-  int blockColumns = 1;
-  int blockRows = 1;
-  band.GetBlockSize(&blockColumns, &blockRows);
-  const Messages ignored;
-  std::uint64_t end = 0;
-  int blocks = 0;
-  for (int y = (band.GetYSize() - 1) / blockRows; y >= 0; --y) {
-    for (int x = (band.GetXSize() - 1) / blockColumns; x >= 0; --x) {
-      end = std::max(end, tiffNumber(band, "OFFSET", x, y) + tiffNumber(band, "SIZE", x, y));
-      if (++blocks == kMostBlocks) return end;
-    }
-  }
-  return end;
-}
-
-void requireLength(const std::string& name, double least) {
-  const std::uint64_t length = lengthOf(name);
-  if (static_cast<double>(length) >= least) return;
-  throw InputError("truncated: {} has {} bytes where at least {:.0f} are needed; get a whole copy",
-                   CPLGetFilename(name.c_str()), length, least);
-}
-
-void checkBareSamples(GDALDataset& raster) {
-  GDALDataset::RawBinaryLayout layout;
-  if (!raster.GetRawBinaryLayout(layout) || layout.osRawFilename.empty()) return;
-  const auto reach = [](GIntBig step, int count) {
-    return std::max(0.0, static_cast<double>(step) * (count - 1));
-  };
-  requireLength(layout.osRawFilename, static_cast<double>(layout.nImageOffset) +
-                                          reach(layout.nLineOffset, raster.GetRasterYSize()) +
-                                          reach(layout.nPixelOffset, raster.GetRasterXSize()) +
-                                          GDALGetDataTypeSizeBytes(layout.eDataType));
-}
-
-/// The first netCDF formats are uncompressed, and their library reads zeros past the end.
-void checkClassicNetcdf(GDALDataset& raster, double samples) {
-  std::string start(3, '\0');
-  VSIFReadL(start.data(), 1, start.size(), openUnpacked(raster.GetDescription()).get());
-  const int sampleBytes = GDALGetDataTypeSizeBytes(raster.GetRasterBand(1)->GetRasterDataType());
-  if (start == "CDF") requireLength(raster.GetDescription(), samples * sampleBytes * raster.GetRasterCount());
-}
 
 /// A file ends with its last row or with its first, and a crop may hold neither.
 void checkBothEnds(GDALDataset& raster) {
@@ -114,25 +64,34 @@ void checkGdalAgrees(GDALDataset& raster, EsriText& text) {
   }
 }
 
+bool isXml(const std::string& name) {
+  const Messages ignored;
+  return CPLXMLTreeCloser(CPLParseXMLFile(name.c_str())) != nullptr;
+}
+
 }  // namespace
 
-void checkLength(GDALDataset& raster) {
+void checkComplaints(const Messages& messages) {
+  // Without these tags of a TIFF or nodes of an Erdas file, GDAL goes on with no spacing or no voids.
+  for (const std::string& text : messages.all()) {
+    for (const char* sign : {"IO error during reading of \"Geo", "IO error during reading of \"GDAL"}) {
+      if (text.find(sign) != std::string::npos) throw InputError("truncated ({}); get a whole copy", text);
+    }
+    if (text.starts_with("VSIFReadL(")) throw InputError("truncated or corrupt; get a whole copy");
+  }
+}
+
+void checkSideFiles(GDALDataset& raster) {
   if (raster.GetRasterCount() == 0) return;
   const std::string name = raster.GetDescription();
-  const std::string_view driver = driverOf(raster);
-  const double samples = static_cast<double>(raster.GetRasterXSize()) * raster.GetRasterYSize();
-  if (driver == "GTiff") {
-    GDALRasterBand& lastBand = *raster.GetRasterBand(raster.GetRasterCount());
-    requireLength(name, static_cast<double>(endOfTiffBlocks(lastBand)));
-  } else if (driver == "AAIGrid") {
-    requireLength(name, 2 * samples);
-  } else if (driver == "SRTMHGT") {
-    // GDAL takes half a tile for a tile of bytes. It unpacks a .hgt.zip without changing the name.
-    if (!EQUAL(CPLGetExtension(name.c_str()), "zip")) requireLength(name, 2 * samples);
-  } else if (driver == "netCDF") {
-    checkClassicNetcdf(raster, samples);
-  } else {
-    checkBareSamples(raster);
+  if (const std::string mask = name + ".msk"; isPresent(mask) && !hasOwnMask(raster)) {
+    throw InputError("its mask {} is truncated or corrupt; get a whole copy, or remove it",
+                     CPLGetFilename(mask.c_str()));
+  }
+  // Most hold only statistics, so the raster is still read.
+  if (const std::string notes = name + ".aux.xml"; isPresent(notes) && !isXml(notes)) {
+    CPLError(CE_Warning, CPLE_AppDefined, "%s is damaged, so any voids, units or coordinates in it are lost",
+             CPLGetFilename(notes.c_str()));
   }
 }
 

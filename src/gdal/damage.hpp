@@ -7,8 +7,13 @@ class GDALDataset;
 
 namespace meshkiln::gdal {
 
-/// Holds the file's length against what its header promises.
-void checkLength(GDALDataset& raster);
+class Messages;
+
+/// For what GDAL said as it opened or described a file.
+void checkComplaints(const Messages& messages);
+
+/// GDAL passes over a side file that it cannot read.
+void checkSideFiles(GDALDataset& raster);
 
 /// Reads as much as it takes to see that the file is whole: of an Esri grid or an archive's member, all.
 void checkContent(GDALDataset& raster, bool isInMosaic);

@@ -7,29 +7,15 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "gdal/archive.hpp"
 #include "gdal/messages.hpp"
 #include "gdal/trimmed_text.hpp"
 
 namespace meshkiln::gdal {
 namespace {
 
-std::vector<std::string> takeList(char** list) {
-  std::vector<std::string> texts(list, list + CSLCount(list));
-  CSLDestroy(list);
-  return texts;
-}
-
-bool hasEnding(const std::string& name, std::initializer_list<std::string_view> endings) {
-  const std::string lower = CPLString(name).tolower();
-  return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
-}
-
 std::string_view untrimmed(std::string_view name) {
   return name.substr(name.starts_with(kTrimmedPrefix) ? kTrimmedPrefix.size() : 0);
-}
-
-Raster tryToOpen(const std::string& name) {
-  return Raster(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY));
 }
 
 std::string_view remedyFor(const std::string& name) {
@@ -50,23 +36,13 @@ std::string_view remedyFor(const std::string& name) {
 Raster openFile(const std::string& name) {
   CPLErrorReset();
   if (Raster raster = tryToOpen(name)) return raster;
-  const std::string_view cause = CPLGetLastErrorMsg();
+  const std::string cause = oneLine(CPLGetLastErrorMsg());
   if (cause.empty()) throw InputError("not a kind of heightmap that can be read; {}", remedyFor(name));
   throw InputError("cannot be opened ({}); {}", cause, remedyFor(name));
 }
 
-/// Pictures that come with a download as previews, and the side files that GDAL could open by themselves.
-bool isCompanion(const std::string& name) {
-  return name.starts_with("__MACOSX/") ||
-         hasEnding(name, {"/", ".aux", ".gif", ".jpeg", ".jpg", ".msk", ".num", ".ovr", ".rrd", ".swb"});
-}
-
 Raster openArchive(const std::string& folder) {
-  std::vector<std::string> rasters;
-  for (const std::string& name : takeList(VSIReadDirRecursive(folder.c_str()))) {
-    const Messages ignored;
-    if (!isCompanion(name) && tryToOpen(fmt::format("{}/{}", folder, name))) rasters.push_back(name);
-  }
+  const std::vector<std::string> rasters = firstRastersIn(folder);
   if (rasters.empty()) {
     throw InputError("the archive is damaged or holds no raster that can be read; {}", remedyFor(folder));
   }
@@ -100,6 +76,21 @@ void CloseRaster::operator()(GDALDataset* raster) const {
     annotated->SetPamFlags((annotated->GetPamFlags() | GPF_NOSAVE) & ~GPF_DIRTY);
   }
   GDALClose(raster);
+}
+
+std::vector<std::string> takeList(char** list) {
+  std::vector<std::string> texts(list, list + CSLCount(list));
+  CSLDestroy(list);
+  return texts;
+}
+
+bool hasEnding(const std::string& name, std::initializer_list<std::string_view> endings) {
+  const std::string lower = CPLString(name).tolower();
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
+}
+
+Raster tryToOpen(const std::string& name) {
+  return Raster(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY));
 }
 
 Raster openRaster(const std::string& path) {
@@ -136,10 +127,25 @@ std::uint64_t lengthOf(const std::string& name) {
   return VSIStatL(name.c_str(), &status) == 0 ? status.st_size : 0;
 }
 
+bool isPresent(const std::string& name) {
+  VSIStatBufL status;
+  return VSIStatL(name.c_str(), &status) == 0;
+}
+
 OpenFile openUnpacked(const std::string& name) {
   OpenFile file(VSIFOpenL(name.c_str(), "rb"), VSIFCloseL);
   if (!file) throw InputError("cannot read {}; check its permissions", name);
   return file;
+}
+
+std::string startOf(const std::string& name, std::size_t most) {
+  std::string start(most, '\0');
+  start.resize(VSIFReadL(start.data(), 1, most, openUnpacked(name).get()));
+  return start;
+}
+
+bool hasOwnMask(GDALDataset& raster) {
+  return (raster.GetRasterBand(1)->GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA | GMF_ALPHA)) == 0;
 }
 
 std::string_view driverOf(GDALDataset& raster) {

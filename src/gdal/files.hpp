@@ -18,6 +18,15 @@ struct CloseRaster {
 };
 using Raster = std::unique_ptr<GDALDataset, CloseRaster>;
 
+/// Frees one of GDAL's lists, and returns its texts.
+std::vector<std::string> takeList(char** list);
+
+/// Whatever the case of `name`. The endings are in lower case.
+bool hasEnding(const std::string& name, std::initializer_list<std::string_view> endings);
+
+/// Null if it is no raster.
+Raster tryToOpen(const std::string& name);
+
 /// Opens a raster, or the only one in a .zip, .tar or .gz. Throws an InputError that says why not.
 Raster openRaster(const std::string& path);
 
@@ -34,10 +43,18 @@ std::string fileOnDisk(const std::string& name);
 
 std::uint64_t lengthOf(const std::string& name);
 
+bool isPresent(const std::string& name);
+
 using OpenFile = std::unique_ptr<VSILFILE, int (*)(VSILFILE*)>;
 
 /// Reading it gives the bytes unpacked, if it is in an archive.
 OpenFile openUnpacked(const std::string& name);
+
+/// The first bytes, unpacked.
+std::string startOf(const std::string& name, std::size_t most);
+
+/// Whether a mask is stored in the file or beside it, as against one that GDAL derives.
+bool hasOwnMask(GDALDataset& raster);
 
 std::string_view driverOf(GDALDataset& raster);
 

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gdal/files.hpp"
 #include "gdal/trimmed_text.hpp"
 
 namespace meshkiln::gdal {
@@ -75,12 +76,20 @@ CPLHTTPResult* refuseFetch(const char* /*url*/, CSLConstList /*options*/, GDALPr
   return result;
 }
 
+/// The HDF drivers open a file of one raster again, by a name such as HDF5:"/a.h5"://z.
+bool namesRasterIn(std::string_view name, const std::string& file) {
+  return (name.starts_with("HDF5:\"") || name.starts_with("HDF4_SDS:")) &&
+         name.substr(name.find('"') + 1).starts_with(file + '"');
+}
+
 /// Asked before every real driver; its failure ends the search. It stops connection strings, which
 /// libraries such as netCDF would follow by their own means.
 GDALDataset* refuseAllButFiles(GDALOpenInfo* request) {
   const char* const name = request->pszFilename;
-  VSIStatBufL status;
-  if (std::string_view(name).find("://") != std::string_view::npos || VSIStatL(name, &status) != 0) {
+  thread_local std::string latestFile;
+  if (std::string_view(name).find("://") == std::string_view::npos && isPresent(name)) {
+    latestFile = name;
+  } else if (!namesRasterIn(name, latestFile)) {
     CPLError(CE_Failure, CPLE_OpenFailed, "%s is missing or not a local file", name);
   }
   return nullptr;

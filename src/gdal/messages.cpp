@@ -17,13 +17,13 @@ void silenceHdf5() {
   if (setPrinter != nullptr) setPrinter(0, nullptr, nullptr);
 }
 
+}  // namespace
+
 std::string oneLine(std::string text) {
   std::ranges::replace(text, '\n', ' ');
   text.erase(text.find_last_not_of(". ") + 1);
   return text;
 }
-
-}  // namespace
 
 Messages::Messages() {
   silenceHdf5();

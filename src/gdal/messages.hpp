@@ -7,6 +7,9 @@
 
 namespace meshkiln::gdal {
 
+/// One of GDAL's messages, fit to stand inside one of ours.
+std::string oneLine(std::string text);
+
 /// Collects what GDAL says on this thread for as long as it lives, so that none of it is printed.
 class Messages {
  public:

@@ -3,10 +3,12 @@
 #include "base/error.hpp"
 #include "gdal/damage.hpp"
 #include "gdal/files.hpp"
+#include "gdal/lengths.hpp"
 #include "gdal/local_only.hpp"
 #include "gdal/messages.hpp"
 #include "gdal/placement.hpp"
 #include "gdal/samples.hpp"
+#include "gdal/units.hpp"
 #include "heightmap/gdal_interface.hpp"
 
 namespace meshkiln::gdal {
@@ -18,6 +20,7 @@ struct Dataset {
   const Listener& listener;
   Raster raster;
   Samples samples;
+  Units units;
 };
 
 namespace {
@@ -39,19 +42,21 @@ bool attempt(const Listener& listener, Action action) {
 
 Dataset* openDataset(const char* path, const Listener* listener) {
   std::unique_ptr<Dataset> dataset;
-  const bool opened = attempt(*listener, [&](const Messages&) {
+  const bool opened = attempt(*listener, [&](const Messages& messages) {
     startLocalOnly();
     dataset = std::make_unique<Dataset>(path, *listener);
+    checkComplaints(messages);
   });
   return opened ? dataset.release() : nullptr;
 }
 
-void describeRaster(GDALDataset& raster, Description& description) {
+void describeRaster(GDALDataset& raster, const Units& units, Description& description) {
   description.columns = raster.GetRasterXSize();
   description.rows = raster.GetRasterYSize();
   description.hasCoordinateSystem = raster.GetSpatialRef() != nullptr;
   description.isPlaced = isPlaced(raster);
-  if (description.isPlaced) description.placement = placementOf(raster);
+  if (description.isPlaced) description.placement = placementOf(raster, units.ofGround());
+  description.heightUnit = units.ofHeights().c_str();
   description.hasIndependentBlocks = driverOf(raster) == "GTiff" && !isInArchive(raster.GetDescription());
   description.isUncompressed =
       description.hasIndependentBlocks && raster.GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == nullptr;
@@ -59,16 +64,20 @@ void describeRaster(GDALDataset& raster, Description& description) {
 
 bool describe(Dataset* dataset, Description* description) {
   const Listener& listener = dataset->listener;
-  return attempt(listener, [&](const Messages&) {
-    describeRaster(*dataset->raster, *description);
-    dataset->samples.describe(*description);
+  return attempt(listener, [&](const Messages& messages) {
     forEachMember(*dataset->raster, [&](GDALDataset& member) {
       checkLength(member);
+      checkSideFiles(member);
+      dataset->units.include(member);
       for (const std::string& name : filesOf(member)) {
         const std::string file = fileOnDisk(name);
         if (!file.empty()) listener.hear(listener.context, News::File, file.c_str());
       }
     });
+    dataset->units.warnOfClash();
+    describeRaster(*dataset->raster, dataset->units, *description);
+    dataset->samples.describe(*description);
+    checkComplaints(messages);
   });
 }
 

@@ -4,10 +4,13 @@
 #include <ogr_srs_api.h>
 
 #include <array>
+#include <cmath>
+#include <numbers>
 #include <string>
 
 #include "gdal/files.hpp"
 #include "gdal/messages.hpp"
+#include "heightmap/length_units.hpp"
 
 namespace meshkiln::gdal {
 namespace {
@@ -31,6 +34,22 @@ bool isWebMercator(OGRSpatialReferenceH system) {
   return has("+proj=webmerc ") || (has("+proj=merc ") && (has("+b=6378137 ") || has("+R=6378137 ")));
 }
 
+/// For a grid with no coordinate system.
+Placement inUnit(Placement placement, const std::string& unit) {
+  // A copy that was given other coordinates may still carry the word.
+  const bool fitsLatitude = std::abs(placement.y0) <= 90 + std::abs(placement.yPerRow);
+  if (STARTS_WITH_CI(unit.c_str(), "degree") && fitsLatitude) {
+    placement.coordinates = Coordinates::Angles;
+    placement.unit = std::numbers::pi / 180;
+    placement.equatorRadius = SRS_WGS84_SEMIMAJOR;
+    placement.flattening = 1 / SRS_WGS84_INVFLATTENING;
+  } else if (const auto metres = metresIn(unit)) {
+    placement.coordinates = Coordinates::Lengths;
+    placement.unit = *metres;
+  }
+  return placement;
+}
+
 }  // namespace
 
 bool isPlaced(GDALDataset& raster) {
@@ -38,11 +57,11 @@ bool isPlaced(GDALDataset& raster) {
   return transformOf(raster) != kNoTransform || driverOf(raster) == "XYZ";
 }
 
-Placement placementOf(GDALDataset& raster) {
+Placement placementOf(GDALDataset& raster, const std::string& groundUnit) {
   const auto [x0, xPerColumn, xPerRow, y0, yPerColumn, yPerRow] = transformOf(raster);
   Placement placement{x0, xPerColumn, xPerRow, y0, yPerColumn, yPerRow, Coordinates::Unknown, 1, 0, 0};
   OGRSpatialReferenceH system = GDALGetSpatialRef(&raster);
-  if (system == nullptr) return placement;
+  if (system == nullptr) return inUnit(placement, groundUnit);
   if (OSRIsGeographic(system) != 0) {
     const double inverseFlattening = OSRGetInvFlattening(system, nullptr);
     placement.coordinates = Coordinates::Angles;

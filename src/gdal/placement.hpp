@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "heightmap/gdal_interface.hpp"
 
 class GDALDataset;
@@ -8,7 +10,8 @@ namespace meshkiln::gdal {
 
 bool isPlaced(GDALDataset& raster);
 
-/// The raster's grid and the meaning of its coordinates, if it `isPlaced`.
-Placement placementOf(GDALDataset& raster);
+/// The raster's grid and the meaning of its coordinates, if it `isPlaced`. `groundUnit` stands in for a
+/// coordinate system.
+Placement placementOf(GDALDataset& raster, const std::string& groundUnit);
 
 }  // namespace meshkiln::gdal

@@ -33,6 +33,14 @@ bool isColour(GDALDataset& raster) {
   return first.GetColorInterpretation() == GCI_RedBand || first.GetRasterDataType() == GDT_Byte;
 }
 
+/// GDAL itself counts alpha as a mask only if it is unsigned, and there is no nodata value.
+GDALRasterBand* maskOf(GDALDataset& raster) {
+  if (hasOwnMask(raster)) return raster.GetRasterBand(1)->GetMaskBand();
+  GDALRasterBand* const last = raster.GetRasterBand(raster.GetRasterCount());
+  const bool isAlpha = raster.GetRasterCount() > 1 && last->GetColorInterpretation() == GCI_AlphaBand;
+  return isAlpha && isPlaced(raster) ? last : nullptr;  // In a mere picture, alpha is ignored.
+}
+
 /// Left alone, GDAL's cache grows to a twentieth of the machine's memory.
 void growCache(std::int64_t bytes) {
   static std::mutex mutex;
@@ -58,16 +66,11 @@ std::int64_t blockRowBytes(GDALDataset& raster, int columns) {
 }  // namespace
 
 Samples::Samples(GDALDataset& raster)
-    : raster_(raster), first_(firstBandOf(raster)), bands_(isColour(raster) ? 3 : 1) {
+    : raster_(raster), first_(firstBandOf(raster)), bands_(isColour(raster) ? 3 : 1), mask_(maskOf(raster)) {
   int hasNodata = 0;
   const double nodata = first_.GetNoDataValue(&hasNodata);
   if (hasNodata != 0 && std::abs(nodata) <= std::numeric_limits<float>::max()) {
     nodata_ = static_cast<float>(nodata);
-  }
-  // In a mere picture, alpha is ignored.
-  const int flags = first_.GetMaskFlags();
-  if ((flags & (GMF_ALL_VALID | GMF_NODATA)) == 0 && ((flags & GMF_ALPHA) == 0 || isPlaced(raster))) {
-    mask_ = first_.GetMaskBand();
   }
   if (first_.GetRasterDataType() != GDT_Byte) return;
   const char* const pixelType = first_.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
@@ -96,7 +99,6 @@ void Samples::describe(Description& description) const {
   description.mayHaveVoids = !isInteger || nodata_ || mask_ != nullptr || !palette_.empty();
   description.scale = first_.GetScale();
   description.offset = first_.GetOffset();
-  description.heightUnit = first_.GetUnitType();
   int blockColumns = 1;
   first_.GetBlockSize(&blockColumns, &description.blockRows);
   description.blockBytes =

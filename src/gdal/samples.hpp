@@ -24,7 +24,7 @@ class Samples {
   Samples& operator=(const Samples&) = delete;
   ~Samples();
 
-  /// Fills in what the bands say: channels, codes, scale and unit.
+  /// Fills in what the bands say: channels, codes and scale.
   void describe(Description& description) const;
 
   /// False if GDAL failed, having said why.
@@ -42,10 +42,10 @@ class Samples {
   GDALDataset& raster_;
   GDALRasterBand& first_;
   int bands_;  // How many are read: 1 or 3.
+  GDALRasterBand* mask_;
   bool hasSignedBytes_ = false;
   std::optional<EsriText> text_;
   std::optional<float> nodata_;
-  GDALRasterBand* mask_ = nullptr;
   std::vector<std::array<float, 3>> palette_;
   std::vector<std::int16_t> shorts_;
   std::vector<std::uint8_t> maskBytes_;

@@ -5,7 +5,6 @@
 
 #include "base/error.hpp"
 #include "base/lanes.hpp"
-#include "base/text.hpp"
 #include "heightmap/gdal_interface.hpp"
 
 namespace meshkiln {
@@ -89,28 +88,6 @@ void decodeRow(const Decoding& decoding, std::span<float> row, HeightFacts& fact
     for (float& value : row) value /= divisor;
   }
   facts.include(row);
-}
-
-std::optional<double> metresIn(std::string_view unit) {
-  struct Unit {
-    std::string_view spellings;
-    double metres;
-  };
-  constexpr std::array<Unit, 7> kUnits{{
-      {" m meter meters metre metres gpm ", 1},
-      {" ft foot feet internationalfoot internationalfeet footinternational ", 0.3048},
-      {" ftus usft sft footus usfoot usfeet ussurveyfoot ussurveyfeet ", 1200.0 / 3937},
-      {" km kilometer kilometers kilometre kilometres ", 1000},
-      {" dm decimeter decimeters decimetre decimetres ", 0.1},
-      {" cm centimeter centimeters centimetre centimetres ", 0.01},
-      {" mm millimeter millimeters millimetre millimetres ", 0.001},
-  }};
-  std::string word = lowerCase(unit);
-  std::erase_if(word, [](char letter) { return letter < 'a' || letter > 'z'; });
-  for (const auto& [spellings, metres] : kUnits) {
-    if (spellings.find(' ' + word + ' ') != std::string_view::npos) return metres;
-  }
-  return std::nullopt;
 }
 
 }  // namespace meshkiln

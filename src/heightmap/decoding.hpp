@@ -42,7 +42,4 @@ void mergeChannels(const Decoding& decoding, std::span<const float> codes, std::
 /// Turns a row of codes into source values, and adds it to `facts`.
 void decodeRow(const Decoding& decoding, std::span<float> row, HeightFacts& facts);
 
-/// Metres in a unit as a file spells it; nothing if it is unknown.
-std::optional<double> metresIn(std::string_view unit);
-
 }  // namespace meshkiln

@@ -5,6 +5,7 @@
 
 #include "base/machine.hpp"
 #include "base/text.hpp"
+#include "heightmap/length_units.hpp"
 
 namespace meshkiln {
 namespace {

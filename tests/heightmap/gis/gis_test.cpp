@@ -7,36 +7,6 @@
 
 using namespace meshkiln;
 using namespace meshkiln::test;
-using doctest::Approx;
-
-namespace {
-
-const Values kSix{1, 2, 3, 4, 5, 6};
-
-std::string six(const std::string& name, const std::string& flags = "") {
-  return translate(save("six.asc", esriGrid(3, 2, "1 2 3\n4 5 6")), name, "-ot Float32 " + flags);
-}
-
-template <typename Change>
-std::string changed(const std::string& path, Change change) {
-  GDALDatasetH raster = GDALOpen(path.c_str(), GA_Update);
-  change(raster, GDALGetRasterBand(raster, 1));
-  GDALClose(raster);
-  return path;
-}
-
-std::string cut(const std::string& path, std::uintmax_t bytes) {
-  std::filesystem::resize_file(path, std::filesystem::file_size(path) - bytes);
-  return path;
-}
-
-void checkSpacing(const std::string& flags, double x, double z) {
-  const GroundSpacing spacing = Reading({six("a.tif", flags)}).map.spacing();
-  CHECK(spacing.x == Approx(x).epsilon(1e-5));
-  CHECK(spacing.z == Approx(z).epsilon(1e-5));
-}
-
-}  // namespace
 
 TEST_CASE_FIXTURE(Gis, "every layout of GeoTIFF gives the same heights on any number of threads") {
   translate(six("six.tif"), "plain.tif", "-ot Int16 -scale 1 6 -300 4000 -outsize 1100 2100 -r bilinear");
@@ -78,6 +48,26 @@ TEST_CASE_FIXTURE(Gis, "other formats and archives are read, and nothing is writ
   checkRefused({"two.zip"}, "several");
 }
 
+TEST_CASE_FIXTURE(Gis, "an archive's side files and a mosaic's members are no rasters of their own") {
+  six("a.flt", "-of EHdr -a_srs EPSG:32610");
+  save("a.html", std::string(500, 'x'));
+  for (const std::string name : {"a.html", "a.flt", "a.hdr", "a.prj"})
+    savePacked("/vsizip/a.zip/" + name, load(name));
+  CHECK(read({"a.zip"}) == kSix);
+  savePacked("/vsizip/a.zip/a.bil", load("a.flt"));
+  checkRefused({"a.zip"}, "several");
+
+  translate(six("b.tif"), "b.vrt", "-scale 0 1 0 10");
+  for (const std::string name : {"b.tif", "b.vrt"}) savePacked("/vsizip/b.zip/" + name, load(name));
+  CHECK(read({"b.zip"}).back() == 60);
+}
+
+TEST_CASE_FIXTURE(Gis, "an HDF file of one raster is read") {
+  const std::string path = save("a.h5", load(six("a.nc", "-co FORMAT=NC4 -co WRITE_BOTTOMUP=NO")));
+  CHECK(read({path}) == kSix);
+  if (GDALGetDriverByName("HDF4Image") != nullptr) CHECK(read({six("a.hdf", "-of HDF4Image")}) == kSix);
+}
+
 TEST_CASE_FIXTURE(Gis, "a TIFF without georeferencing is a grey image") {
   const std::string bare = " -a_nodata none -co PROFILE=BASELINE";
   const auto plain = [&](const std::string& flags) {
@@ -93,19 +83,6 @@ TEST_CASE_FIXTURE(Gis, "a TIFF without georeferencing is a grey image") {
   checkRefused(plain("-ot Byte -b 1 -b 1 -b mask"), "colour");
 }
 
-TEST_CASE_FIXTURE(Gis, "spacing is in ground metres") {
-  checkSpacing("-a_srs EPSG:32610 -a_ullr 0 40 30 0", 10, 20);
-  checkSpacing("-a_srs EPSG:2227", 3.048006, 3.048006);
-  // On WGS 84 at 60 degrees, a degree is 55,800 m of longitude and 111,412 m of latitude.
-  checkSpacing("-a_srs EPSG:4326 -a_ullr 0 60.001 0.003 59.999", 55.800, 111.412);
-  checkSpacing("-a_ullr 0 -59.999 0.003 -60.001", 55.800, 111.412);
-  CHECK(contains(Reading({"a.tif"}).warnings, "degrees"));
-  checkSpacing("-a_srs EPSG:3857 -a_ullr 0 8399748 30 8399728", 5.012599, 5.004167);
-  checkSpacing("-a_srs EPSG:3857 -a_ullr 0 10 30 -10", 10, 9.933056);
-  checkSpacing("-a_srs \"+proj=longlat +R=1000000\" -a_ullr 0 1 3 -1", 17453.29, 17453.29);
-  checkRefused({six("a.tif", "-a_srs EPSG:4326")}, "latitude");
-}
-
 TEST_CASE_FIXTURE(Gis, "a file is turned north-up before it is cropped") {
   CHECK(read({six("south.tif", "-a_ullr 0 0 30 20")}) == Values{4, 5, 6, 1, 2, 3});
   CHECK(read({.path = "south.tif", .flip = true}) == kSix);
@@ -119,23 +96,17 @@ TEST_CASE_FIXTURE(Gis, "a file is turned north-up before it is cropped") {
   CHECK(contains(rotated.warnings, "rotated"));
 }
 
-TEST_CASE_FIXTURE(Gis, "the band's scale, offset and unit give metres") {
-  six("a.tif", "-ot Int16 -a_scale 10 -a_offset 1000 -a_nodata 2");
-  CHECK(read({.path = "a.tif", .nodata = 6}) == Values{1010, kHole, 1030, 1040, 1050, kHole});
-  CHECK(read({.path = "a.tif", .unit = HeightUnit::Feet})[0] == Approx(307.848));
-  changed("a.tif", [](auto, auto band) { GDALSetRasterUnitType(band, "cm"); });
-  const Reading named({.path = "a.tif", .unit = HeightUnit::Feet});
-  CHECK(named.values[0] == Approx(10.1));
-  CHECK(named.map.unusedOptions().at(0).key == "unit");
-  CHECK(read({six("compound.tif", "-a_srs EPSG:2227+6360")})[0] == Approx(0.3048006));
-  CHECK(contains(Reading({six("feet.tif", "-a_srs EPSG:2227")}).warnings, "heightmap.unit"));
-}
-
 TEST_CASE_FIXTURE(Gis, "masks and alpha make voids") {
   save("holed.asc", esriGrid(2, 2, "1 -9999 3 4"));
   for (const char* flags :
        {"", "-a_nodata none -mask mask", "-ot Byte -a_nodata none -b 1 -b mask -co ALPHA=YES"}) {
     CHECK(read({translate("holed.asc", "a.tif", flags)}) == Values{1, kHole, 3, 4});
+  }
+  // As gdalwarp -dstalpha writes it, in the type of the heights.
+  for (const char* flags :
+       {"-ot Float32 -a_nodata none", "-ot Int16 -a_nodata none", "-ot Byte -a_nodata 9"}) {
+    translate("holed.asc", "a.tif", fmt::format("-b 1 -b mask -co ALPHA=YES {}", flags));
+    CHECK(read({"a.tif"}) == Values{1, kHole, 3, 4});
   }
   checkRefused({save("void.asc", esriGrid(2, 2, "-9999 -9999 -9999 -9999"))}, "void");
 }
@@ -173,20 +144,6 @@ TEST_CASE_FIXTURE(Gis, "SRTM is read plain or zipped, and only if whole") {
   checkRefused({cut("download.zip", 500)}, "damaged");
   checkRefused({cut("N47E008.hgt", 2)}, "whole");
   checkRefused({save("N48E008.hgt", std::string(std::size_t{3601} * 3601, '\1'))}, "truncated");
-}
-
-TEST_CASE_FIXTURE(Gis, "a truncated raster is refused, even if the crop is whole") {
-  const Region corner{0, 0, 2, 2};
-  for (const char* flags : {"", "-co TILED=YES -co COMPRESS=LZW", "-of ENVI", "-of EHdr", "-of GSBG"}) {
-    checkRefused(
-        {.path = cut(six("a.dat", fmt::format("-of GTiff -outsize 600 600 {}", flags)), 40), .crop = corner},
-        "truncated");
-    for (const auto& [name, bytes] : contents()) std::filesystem::remove(name);
-  }
-  checkRefused({cut(six("a.nc", "-outsize 600 600"), 20000)}, "truncated");
-  checkRefused({.path = save("a.asc", esriGrid(2, 3, "1 2\n3 4\n5")), .crop = corner}, "5 samples");
-  checkRefused({save("a.asc", esriGrid(200'000, 200'000, "1 2 3"))}, "truncated");
-  checkRefused({save("a.tif", "just some words")}, "not a kind of heightmap");
 }
 
 TEST_CASE_FIXTURE(Gis, "an Esri grid holds plain numbers and no more than it says") {

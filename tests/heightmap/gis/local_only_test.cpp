@@ -77,6 +77,7 @@ TEST_CASE_FIXTURE(Gis, "no name makes a connection, whether given directly, in a
       "/vsicurl_streaming/" + url + "/a.tif",
       "/vsizip//vsicurl/" + url + "/a.zip/a.tif",
       "NETCDF:\"" + url + "/a.nc\":z",
+      "HDF5:\"" + url + "/a.h5\"://z",
       "WMS:" + url,
       fmt::format("PG:host=127.0.0.1 port={} dbname=a", server.port()),
       save("tiles.xml", tileService(url))};

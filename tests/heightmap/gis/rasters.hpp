@@ -39,6 +39,25 @@ inline std::string translate(const std::string& from, const std::string& to, con
   return to;
 }
 
+inline const Values kSix{1, 2, 3, 4, 5, 6};
+
+inline std::string six(const std::string& name, const std::string& flags = "") {
+  return translate(save("six.asc", esriGrid(3, 2, "1 2 3\n4 5 6")), name, "-ot Float32 " + flags);
+}
+
+template <typename Change>
+std::string changed(const std::string& path, Change change) {
+  GDALDatasetH raster = GDALOpen(path.c_str(), GA_Update);
+  change(raster, GDALGetRasterBand(raster, 1));
+  GDALClose(raster);
+  return path;
+}
+
+inline std::string cut(const std::string& path, std::uintmax_t bytes) {
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) - bytes);
+  return path;
+}
+
 /// A VRT of 10 m cells, with each of `members` one after another from the west.
 inline std::string mosaic(int columnsEach, int rows, const std::vector<std::string>& members) {
   std::string sources;
