@@ -9,6 +9,7 @@
 
 #include "gdal/files.hpp"
 #include "gdal/messages.hpp"
+#include "gdal/placement.hpp"
 
 namespace meshkiln::gdal {
 namespace {
@@ -23,7 +24,7 @@ bool isCompanion(const std::string& name) {
 struct Candidate {
   std::string path;
   std::set<std::string> files;
-  bool isMosaic = false;
+  bool isPlaced = false;
   double misfit = 0;  // How far its length is from that of its bare samples.
 };
 
@@ -38,19 +39,21 @@ std::optional<Candidate> candidateAt(const std::string& path) {
   const std::vector<std::string> files = filesOf(*raster);
   return Candidate{path,
                    {files.begin(), files.end()},
-                   driverOf(*raster) == "VRT",
+
+                   isPlaced(*raster),
                    std::abs(static_cast<double>(lengthOf(path)) - bytes)};
 }
 
-/// Beside a header such as `a.hdr`, GDAL takes any `a.*` for the samples. The one of the right length is.
 bool isPartOf(const Candidate& part, const Candidate& whole) {
-  if (whole.files.contains(part.path) && !part.files.contains(whole.path)) return true;
-  if (part.isMosaic || whole.isMosaic || whole.misfit >= part.misfit) return false;
-  if (part.files.contains(whole.path) && !whole.files.contains(part.path)) return false;
+  const bool isListed = whole.files.contains(part.path), lists = part.files.contains(whole.path);
+  if (isListed && lists) return whole.path < part.path;  // Either opens the same raster.
+  if (isListed || lists) return isListed;
+  if (whole.isPlaced && !part.isPlaced && hasEnding(part.path, {".png"})) return true;  // A preview.
+  // Beside `a.hdr`, GDAL takes any `a.*` for the samples. The one of the right length is.
   const auto isSharedHeader = [&](const std::string& file) {
-    return whole.files.contains(file) && (hasEnding(file, {".hdr"}) || file == part.path);
+    return hasEnding(file, {".hdr"}) && whole.files.contains(file);
   };
-  return std::ranges::any_of(part.files, isSharedHeader);
+  return whole.misfit < part.misfit && std::ranges::any_of(part.files, isSharedHeader);
 }
 
 }  // namespace

@@ -29,6 +29,11 @@ void checkBothEnds(GDALDataset& raster) {
   }
 }
 
+bool isFolder(const std::string& name) {
+  VSIStatBufL status;
+  return VSIStatL(name.c_str(), &status) == 0 && VSI_ISDIR(status.st_mode);
+}
+
 void checkUnpacking(const std::string& name) {
   const Messages messages;
   std::uint64_t length = 0;
@@ -97,8 +102,11 @@ void checkSideFiles(GDALDataset& raster) {
 
 void checkContent(GDALDataset& raster, bool isInMosaic) {
   const std::string name = raster.GetDescription();
-  if (isInArchive(name)) checkUnpacking(name);
   const std::string_view driver = driverOf(raster);
+  // A mosaic's members have their own turn.
+  for (const std::string& file : driver == "VRT" ? std::vector{name} : filesOf(raster)) {
+    if (isInArchive(file) && !isFolder(file)) checkUnpacking(file);
+  }
   if (driver == "AAIGrid") {
     EsriText text(name, raster.GetRasterXSize(), raster.GetRasterYSize());
     if (isInMosaic) checkGdalAgrees(raster, text);

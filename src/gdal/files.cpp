@@ -44,7 +44,8 @@ Raster openFile(const std::string& name) {
 Raster openArchive(const std::string& folder) {
   const std::vector<std::string> rasters = firstRastersIn(folder);
   if (rasters.empty()) {
-    throw InputError("the archive is damaged or holds no raster that can be read; {}", remedyFor(folder));
+    throw InputError("the archive is damaged or holds no raster that can be read without unpacking it; {}",
+                     remedyFor(folder));
   }
   if (rasters.size() > 1) {
     throw InputError("the archive holds several rasters, such as {} and {}; unpack it and name one",

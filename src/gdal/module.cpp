@@ -15,7 +15,7 @@ namespace meshkiln::gdal {
 
 struct Dataset {
   Dataset(const char* path, const Listener& hearer)
-      : listener(hearer), raster(openRaster(path)), samples(*raster) {}
+      : listener(hearer), raster(openRaster(path)), samples(*raster), units(*raster) {}
 
   const Listener& listener;
   Raster raster;
@@ -57,6 +57,7 @@ void describeRaster(GDALDataset& raster, const Units& units, Description& descri
   description.isPlaced = isPlaced(raster);
   if (description.isPlaced) description.placement = placementOf(raster, units.ofGround());
   description.heightUnit = units.ofHeights().c_str();
+  description.heightUnitNaming = units.namingOfHeights();
   description.hasIndependentBlocks = driverOf(raster) == "GTiff" && !isInArchive(raster.GetDescription());
   description.isUncompressed =
       description.hasIndependentBlocks && raster.GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == nullptr;
@@ -74,7 +75,6 @@ bool describe(Dataset* dataset, Description* description) {
         if (!file.empty()) listener.hear(listener.context, News::File, file.c_str());
       }
     });
-    dataset->units.warnOfClash();
     describeRaster(*dataset->raster, dataset->units, *description);
     dataset->samples.describe(*description);
     checkComplaints(messages);

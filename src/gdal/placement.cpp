@@ -1,8 +1,9 @@
 #include "gdal/placement.hpp"
 
-#include <gdal.h>
+#include <gdal_priv.h>
 #include <ogr_srs_api.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -34,11 +35,17 @@ bool isWebMercator(OGRSpatialReferenceH system) {
   return has("+proj=webmerc ") || (has("+proj=merc ") && (has("+b=6378137 ") || has("+R=6378137 ")));
 }
 
-/// For a grid with no coordinate system.
-Placement inUnit(Placement placement, const std::string& unit) {
-  // A copy that was given other coordinates may still carry the word.
-  const bool fitsLatitude = std::abs(placement.y0) <= 90 + std::abs(placement.yPerRow);
-  if (STARTS_WITH_CI(unit.c_str(), "degree") && fitsLatitude) {
+bool fitsTheGlobe(const Placement& grid, GDALDataset& raster) {
+  const auto fits = [](double start, double step, int count, double most) {
+    return std::max(std::abs(start + step / 2), std::abs(start + step * (count - 0.5))) <= most + 1e-3;
+  };
+  return fits(grid.x0, grid.xPerColumn, raster.GetRasterXSize(), 360) &&
+         fits(grid.y0, grid.yPerRow, raster.GetRasterYSize(), 90);
+}
+
+/// For a grid with no coordinate system. A copy that was given other coordinates may still carry the unit.
+Placement inUnit(Placement placement, const std::string& unit, GDALDataset& raster) {
+  if (STARTS_WITH_CI(unit.c_str(), "degree") && fitsTheGlobe(placement, raster)) {
     placement.coordinates = Coordinates::Angles;
     placement.unit = std::numbers::pi / 180;
     placement.equatorRadius = SRS_WGS84_SEMIMAJOR;
@@ -46,6 +53,12 @@ Placement inUnit(Placement placement, const std::string& unit) {
   } else if (const auto metres = metresIn(unit)) {
     placement.coordinates = Coordinates::Lengths;
     placement.unit = *metres;
+    if (*metres != 1 && driverOf(raster) != "netCDF") {
+      CPLError(CE_Warning, CPLE_AppDefined,
+               "its coordinates are taken in \"%s\", like those of its netCDF source; if they are not, set "
+               "spacing",
+               unit.c_str());
+    }
   }
   return placement;
 }
@@ -61,7 +74,7 @@ Placement placementOf(GDALDataset& raster, const std::string& groundUnit) {
   const auto [x0, xPerColumn, xPerRow, y0, yPerColumn, yPerRow] = transformOf(raster);
   Placement placement{x0, xPerColumn, xPerRow, y0, yPerColumn, yPerRow, Coordinates::Unknown, 1, 0, 0};
   OGRSpatialReferenceH system = GDALGetSpatialRef(&raster);
-  if (system == nullptr) return inUnit(placement, groundUnit);
+  if (system == nullptr) return inUnit(placement, groundUnit, raster);
   if (OSRIsGeographic(system) != 0) {
     const double inverseFlattening = OSRGetInvFlattening(system, nullptr);
     placement.coordinates = Coordinates::Angles;

@@ -1,13 +1,12 @@
 #include "gdal/units.hpp"
 
-#include <fmt/core.h>
 #include <gdal_priv.h>
 #include <ogr_spatialref.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <sstream>
-#include <utility>
 
 #include "gdal/files.hpp"
 #include "heightmap/length_units.hpp"
@@ -26,9 +25,11 @@ std::string verticalSystemUnit(GDALDataset& raster) {
 std::string arcInfoUnit(GDALDataset& raster) {
   for (const std::string& name : filesOf(raster)) {
     if (!hasEnding(name, {".prj", "prj.adf"})) continue;
-    std::istringstream words(startOf(name, 4096));
-    for (std::string word; words >> word;) {
-      if (EQUAL(word.c_str(), "Zunits") && words >> word && !EQUAL(word.c_str(), "NO")) return word;
+    std::istringstream lines(startOf(name, 4096));
+    for (std::string line; std::getline(lines, line);) {
+      std::string key, unit;
+      if (!(std::istringstream(line) >> key >> unit) || !EQUAL(key.c_str(), "Zunits")) continue;
+      if (!EQUAL(unit.c_str(), "NO")) return CPLAtof(unit.c_str()) == 1 ? "m" : unit;
     }
   }
   return {};
@@ -44,13 +45,16 @@ bool isXAxis(GDALDataset& raster, const std::string& variable, const std::string
   const auto says = [&](const char* attribute, const char* value) {
     return EQUAL(CSLFetchNameValueDef(raster.GetMetadata(), (variable + attribute).c_str(), ""), value);
   };
-  return EQUAL(variable.c_str(), "x") || says("#axis", "X") || says("#standard_name", "longitude") ||
-         says("#standard_name", "projection_x_coordinate") ||
+  const auto isNamed = [&](const char* name) { return EQUAL(variable.c_str(), name); };
+  return std::ranges::any_of(std::array{"x", "lon", "longitude"}, isNamed) || says("#axis", "X") ||
+         says("#standard_name", "longitude") || says("#standard_name", "projection_x_coordinate") ||
          hasEnding(unit, {"degrees_east", "degree_east", "degrees_e", "degree_e"});
 }
 
 /// GDAL keeps a variable's attributes as items such as "lon#units=degrees_east".
 std::string ownGroundUnit(GDALDataset& raster) {
+  // GDAL itself writes degrees for want of a coordinate system, whatever the numbers.
+  if (raster.GetMetadataItem("NC_GLOBAL#GDAL") != nullptr) return {};
   constexpr std::string_view kKey = "#units=";
   for (const std::string& item : takeList(CSLDuplicate(raster.GetMetadata()))) {
     const std::size_t key = item.find(kKey);
@@ -66,38 +70,51 @@ bool computes(GDALDataset& raster) {
   if (driverOf(raster) != "VRT") return false;
   const char* const xml = CSLGetField(raster.GetMetadata("xml:VRT"), 0);
   return std::ranges::any_of(
-      std::array{"<ScaleRatio", "<Exponent", "<LUT", "<PixelFunctionType"},
+      std::array{"<ScaleRatio", "<Exponent", "<LUT", "<PixelFunctionType", "VERTICAL_SHIFT"},
       [text = std::string_view(xml)](const char* tag) { return text.find(tag) != std::string_view::npos; });
+}
+
+/// The two kinds of foot count as one, and a unit that is not known differs from none.
+bool differ(const std::string& one, const std::string& other) {
+  const auto first = metresIn(one), second = metresIn(other);
+  return first && second && std::abs(*first / *second - 1) > 1e-4;
+}
+
+/// gdalwarp may convert the heights and keep the band's old unit.
+void warnIfContradicted(const std::string& ofBand, const std::string& ofSystem) {
+  if (!differ(ofBand, ofSystem)) return;
+  CPLError(CE_Warning, CPLE_AppDefined,
+           "its heights are taken in \"%s\", as its band says, though its coordinate system says \"%s\"; "
+           "gdal_edit.py -units corrects the band",
+           ofBand.c_str(), ofSystem.c_str());
 }
 
 }  // namespace
 
-void Units::include(GDALDataset& raster) {
-  if (raster.GetRasterCount() == 0) return;
-  if (ground_.empty()) ground_ = ownGroundUnit(raster);
-  if (!heightsAreSettled_) includeHeightUnit(raster);
-  isFirst_ = false;
+void Units::include(GDALDataset& member) {
+  if (member.GetRasterCount() == 0 || hasEnding(member.GetDescription(), {".msk", ".ovr"})) return;
+  if (ground_.empty()) ground_ = ownGroundUnit(member);
+  if (!bandNamesUnit_) includeHeights(member);
 }
 
-void Units::includeHeightUnit(GDALDataset& raster) {
-  const std::string unit = ownHeightUnit(raster);
-  if (unit.empty()) {
-    // What lies below it no longer tells the unit.
-    heightsAreSettled_ = computes(raster);
-  } else if (heights_.empty()) {
-    heights_ = unit;
-    heightsAreSettled_ = isFirst_;
-  } else if (metresIn(unit) != metresIn(heights_)) {
-    clash_ = fmt::format(R"("{}" and "{}")", std::exchange(heights_, ""), unit);
-    heightsAreSettled_ = true;
+void Units::includeHeights(GDALDataset& member) {
+  GDALRasterBand& band = *member.GetRasterBand(1);
+  const std::string unit = ownHeightUnit(member);
+  if (&member == &raster_) {
+    rasterNamesUnit_ = !unit.empty();
+    bandNamesUnit_ = *band.GetUnitType() != '\0';
+    warnIfContradicted(unit, verticalSystemUnit(member));
   }
+  isDoubtful_ = isDoubtful_ || computes(member) || band.GetScale() != raster_.GetRasterBand(1)->GetScale() ||
+                differ(unit, heights_);
+  hasUnnamedMember_ = hasUnnamedMember_ || (unit.empty() && driverOf(member) != "VRT");
+  // Of several, the one that is worth a warning.
+  if (heights_.empty() || (!unit.empty() && metresIn(heights_) == 1)) heights_ = unit;
 }
 
-void Units::warnOfClash() const {
-  if (clash_.empty()) return;
-  CPLError(CE_Warning, CPLE_AppDefined,
-           "its members give heights in both %s, and neither is applied; convert them to one unit",
-           clash_.c_str());
+Naming Units::namingOfHeights() const {
+  if (bandNamesUnit_) return Naming::Direct;
+  return isDoubtful_ || (hasUnnamedMember_ && !rasterNamesUnit_) ? Naming::Doubtful : Naming::Indirect;
 }
 
 }  // namespace meshkiln::gdal

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "heightmap/gdal_interface.hpp"
+
 class GDALDataset;
 
 namespace meshkiln::gdal {
@@ -9,23 +11,27 @@ namespace meshkiln::gdal {
 /// The units that a raster names, as it spells them, or else its members do: gdalbuildvrt copies none.
 class Units {
  public:
-  /// The raster first, then each of its members.
-  void include(GDALDataset& raster);
-  void warnOfClash() const;
+  explicit Units(GDALDataset& raster) : raster_(raster) {}
+
+  /// The raster itself first, then each of its members.
+  void include(GDALDataset& member);
 
   /// From the band, the vertical coordinate system or an Arc/Info projection file. May be empty.
   const std::string& ofHeights() const { return heights_; }
+  Naming namingOfHeights() const;
   /// From the x axis of a netCDF file, or of a copy of one. May be empty.
   const std::string& ofGround() const { return ground_; }
 
  private:
-  void includeHeightUnit(GDALDataset& raster);
+  void includeHeights(GDALDataset& member);
 
+  GDALDataset& raster_;
   std::string heights_;
   std::string ground_;
-  std::string clash_;  // Two height units of members that disagree.
-  bool isFirst_ = true;
-  bool heightsAreSettled_ = false;
+  bool bandNamesUnit_ = false;
+  bool rasterNamesUnit_ = false;
+  bool hasUnnamedMember_ = false;
+  bool isDoubtful_ = false;
 };
 
 }  // namespace meshkiln::gdal

@@ -7,7 +7,7 @@
 namespace meshkiln::gdal {
 
 /// Rises with every change to this file.
-inline constexpr int kInterfaceVersion = 1;
+inline constexpr int kInterfaceVersion = 2;
 
 /// The module's one symbol, a `const Interface`.
 inline constexpr const char* kInterfaceSymbol = "meshkilnGdalInterface";
@@ -38,6 +38,12 @@ struct Placement {
   double flattening;
 };
 
+enum class Naming : std::uint8_t {
+  Direct,    // By the band.
+  Indirect,  // By the coordinate system, a side file or a mosaic's members.
+  Doubtful,  // Likewise, but the members differ, or their numbers are changed on the way.
+};
+
 struct Description {
   int columns, rows;
   int channels;        // 1, or 3 for colours.
@@ -46,6 +52,7 @@ struct Description {
   bool mayHaveVoids;
   double scale, offset;
   const char* heightUnit;  // As the file spells it; may be empty. Valid until `close`.
+  Naming heightUnitNaming;
   bool hasCoordinateSystem;
   bool isPlaced;
   Placement placement;

@@ -122,6 +122,7 @@ Raster openGdalRaster(const std::filesystem::path& path, const Warn& warn) {
   raster.scale = found.scale;
   raster.offset = found.offset;
   raster.heightUnit = found.heightUnit;
+  raster.heightUnitNaming = found.heightUnitNaming;
   raster.hasCoordinateSystem = found.hasCoordinateSystem;
   if (found.isPlaced) raster.placement = found.placement;
   raster.access = found.hasIndependentBlocks ? Raster::Access::Blocks : Raster::Access::Sequential;

@@ -45,6 +45,7 @@ struct Raster {
   double scale = 1;
   double offset = 0;
   std::string heightUnit;  // As the file spells it.
+  gdal::Naming heightUnitNaming = gdal::Naming::Direct;
   bool hasCoordinateSystem = false;
   std::optional<gdal::Placement> placement;
 

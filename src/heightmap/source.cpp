@@ -82,10 +82,17 @@ Kind kindOf(const HeightSource& source, HeightEncoding encoding, const Warn& war
 
 double metresPerHeightUnit(HeightSource& source, const HeightmapOptions& options, const Warn& warn) {
   const Raster& raster = source.raster;
-  if (const auto metres = metresIn(raster.heightUnit)) return *metres;
+  const std::optional<double> metres = metresIn(raster.heightUnit);
+  if (metres && raster.heightUnitNaming == gdal::Naming::Direct) return *metres;
   source.usesUnitOption = true;
   if (options.unit) return *options.unit == HeightUnit::Feet ? 0.3048 : 1;
-  if (!raster.heightUnit.empty()) {
+  if (metres && (raster.heightUnitNaming == gdal::Naming::Indirect || *metres == 1)) return *metres;
+  if (metres) {
+    warn(
+        fmt::format("{}: it converts heights in \"{}\", or mixes them with others, and is taken as metres; "
+                    "set heightmap.unit to m or ft",
+                    source.name, printable(raster.heightUnit)));
+  } else if (!raster.heightUnit.empty()) {
     warn(fmt::format(
         "{}: its height unit \"{}\" is unknown and taken as metres; set heightmap.unit to m or ft",
         source.name, printable(raster.heightUnit)));

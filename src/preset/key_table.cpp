@@ -228,7 +228,7 @@ Keys heightmapKeys() {
       {"nodata", number(-kLargest, kLargest), "", "A stored value that marks a void."},
       {"holes", number(-kLongestLength, kLongestLength, 1, {"cut", "fill"}), R"("cut")",
        "What becomes of voids: no triangles, interpolated heights, or this height in world units."},
-      {"unit", oneOf(kHeightUnitNames), "", "The heights' unit, where the file names none."},
+      {"unit", oneOf(kHeightUnitNames), "", "The heights' unit, where the file's band names none."},
   };
 }
 

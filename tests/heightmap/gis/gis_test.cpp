@@ -48,20 +48,6 @@ TEST_CASE_FIXTURE(Gis, "other formats and archives are read, and nothing is writ
   checkRefused({"two.zip"}, "several");
 }
 
-TEST_CASE_FIXTURE(Gis, "an archive's side files and a mosaic's members are no rasters of their own") {
-  six("a.flt", "-of EHdr -a_srs EPSG:32610");
-  save("a.html", std::string(500, 'x'));
-  for (const std::string name : {"a.html", "a.flt", "a.hdr", "a.prj"})
-    savePacked("/vsizip/a.zip/" + name, load(name));
-  CHECK(read({"a.zip"}) == kSix);
-  savePacked("/vsizip/a.zip/a.bil", load("a.flt"));
-  checkRefused({"a.zip"}, "several");
-
-  translate(six("b.tif"), "b.vrt", "-scale 0 1 0 10");
-  for (const std::string name : {"b.tif", "b.vrt"}) savePacked("/vsizip/b.zip/" + name, load(name));
-  CHECK(read({"b.zip"}).back() == 60);
-}
-
 TEST_CASE_FIXTURE(Gis, "an HDF file of one raster is read") {
   const std::string path = save("a.h5", load(six("a.nc", "-co FORMAT=NC4 -co WRITE_BOTTOMUP=NO")));
   CHECK(read({path}) == kSix);

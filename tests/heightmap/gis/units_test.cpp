@@ -32,7 +32,10 @@ TEST_CASE_FIXTURE(Gis, "spacing is in ground metres") {
 }
 
 TEST_CASE_FIXTURE(Gis, "without a coordinate system, the units of netCDF axes give the spacing") {
-  translate(six("a.tif", "-a_ullr 0 61 3 59"), "degrees.nc");
+  translate(six("a.tif", "-a_ullr 0 61 3 59"), "gdal.nc");
+  CHECK(Reading({"gdal.nc"}).map.spacing().x == 1);  // GDAL's "degrees" say nothing.
+  std::string bytes = load("gdal.nc");
+  save("degrees.nc", bytes.replace(bytes.find(std::string("\4GDAL")), 5, "\4tool"));
   translate("degrees.nc", "copy.tif");
   translate("degrees.nc", "copy.vrt", "-nomd");
   for (const char* path : {"degrees.nc", "copy.tif", "copy.vrt"}) {
@@ -42,6 +45,9 @@ TEST_CASE_FIXTURE(Gis, "without a coordinate system, the units of netCDF axes gi
     CHECK(reading.warnings.empty());
   }
   checkSpacing("-mo x#units=km", 10'000, 10'000);
+  CHECK(contains(Reading({"a.tif"}).warnings, "set spacing"));
+  checkSpacing("-mo lon#units=degrees -a_ullr 0 61 3 59", 55'800, 111'412);
+  checkSpacing("-mo lon#units=degrees -a_ullr 0 0 300 -200", 100, 100);
   checkSpacing("-mo e#units=km -mo e#axis=X", 10'000, 10'000);
   checkSpacing("-mo depth#units=km", 10, 10);
   checkSpacing("-mo x#units=km -a_srs EPSG:32610", 10, 10);
@@ -65,27 +71,42 @@ TEST_CASE_FIXTURE(Gis, "a vertical coordinate system gives the height unit in an
   for (const char* name : {"a.nc", "a.asc", "a.vrt"}) {
     CHECK(read({translate("bare.vrt", name)})[5] == Approx(6 * 0.3048006));
   }
+  CHECK(read({.path = "a.asc", .unit = HeightUnit::Metres}) == kSix);
+  CHECK(contains(Reading({withUnit("a.vrt", "m")}).warnings, "though its coordinate system"));
   const std::string lines = "Projection UTM\nZone 10\nDatum NAD83\nUnits METERS\nZunits ";
   save("six.prj", lines + "FEET\nParameters\n");
   CHECK(read({"six.asc"})[5] == Approx(6 * 0.3048));
-  save("six.prj", lines + "NO\nParameters\n");
-  const Reading unnamed({"six.asc"});
-  CHECK(unnamed.values == kSix);
-  CHECK(unnamed.warnings.empty());
+  for (const char* rest : {"NO\nParameters\n", "\nParameters\n", "1.000\nParameters\n"}) {
+    save("six.prj", lines + rest);
+    const Reading metres({"six.asc"});
+    CHECK(metres.values == kSix);
+    CHECK(metres.warnings.empty());
+  }
 }
 
-TEST_CASE_FIXTURE(Gis, "a mosaic has the height unit of its members, unless it changes their numbers") {
-  withUnit(six("ft.tif"), "ft");
-  const std::string feet = mosaic(3, 2, {six("none.tif"), "ft.tif", withUnit(six("foot.tif"), "foot")});
-  const Reading alike({save("a.vrt", feet)});
+TEST_CASE_FIXTURE(Gis, "a mosaic has the height unit that all its members name") {
+  save("a.vrt", mosaic(3, 2, {withUnit(six("ft.tif"), "ft"), withUnit(six("us.tif"), "US survey foot")}));
+  save("a.vrt.ovr", load(six("small.tif", "-outsize 3 1")));
+  const Reading alike({"a.vrt"});
   CHECK(alike.values.back() == Approx(6 * 0.3048));
   CHECK(alike.warnings.empty());
+  CHECK(read({.path = "a.vrt", .unit = HeightUnit::Metres}).back() == 6);
   CHECK(read({withUnit("a.vrt", "m")}).back() == 6);
+}
 
-  withUnit(translate("ft.tif", "scaled.vrt", "-scale 0 1 0 2"), "");
-  CHECK(read({"scaled.vrt"}).back() == 12);
-
-  const Reading mixed({save("b.vrt", mosaic(3, 2, {"ft.tif", withUnit(six("m.tif"), "m")}))});
-  CHECK(mixed.values.back() == 6);
-  CHECK(contains(mixed.warnings, "one unit"));
+TEST_CASE_FIXTURE(Gis, "a unit is not applied through a mosaic that mixes or converts heights") {
+  const auto check = [](const std::string& path, double last) {
+    INFO(path);
+    const Reading reading({path});
+    CHECK(reading.values.back() == Approx(last));
+    CHECK(contains(reading.warnings, "set heightmap.unit"));
+    const Reading told({.path = path, .unit = HeightUnit::Feet});
+    CHECK(told.values.back() == Approx(last * 0.3048));
+    CHECK(told.warnings.empty());
+  };
+  six("ft.tif", "-a_srs EPSG:26910+6360");
+  check(save("mixed.vrt", mosaic(3, 2, {withUnit(six("m.tif"), "m"), "ft.tif"})), 6);
+  check(save("partly.vrt", mosaic(3, 2, {"ft.tif", six("none.tif")})), 6);
+  check(withUnit(translate("ft.tif", "scaled.vrt", "-scale 0 1 0 2"), ""), 12);
+  check(withUnit(translate("ft.tif", "factor.vrt", "-a_scale 3"), ""), 18);
 }
