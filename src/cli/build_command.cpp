@@ -38,6 +38,8 @@ Request requestOf(ShapeType type, const BuildArguments& arguments) {
   Request request{type, arguments.preset, overridesOf(arguments), destinationOf(arguments.output)};
   for (const std::string& map : arguments.maps) request.maps.push_back(mapOf(type, map));
   request.reported = arguments.json;
+  request.mayPutOffSurvey =
+      request.destination.kind == Destination::Kind::Folder && request.maps.empty() && !arguments.printPreset;
   return request;
 }
 

@@ -109,9 +109,18 @@ bool Heightmap::needsSurvey() const {
          (options_.holes == Holes::Fill && source_.decoding.seeksVoids);
 }
 
+bool Heightmap::putOffSurvey(int threads) {
+  // A stream has one reader, and a survey several. One can keep only a few threads at meshing.
+  constexpr int kMostThreadsFed = 4;
+  const bool surveyIsQuicker =
+      threads > kMostThreadsFed && source_.raster.access != Raster::Access::Sequential;
+  isSurveyPutOff_ = isElevation() && !mustStore() && options_.holes != Holes::Fill && !surveyIsQuicker;
+  if (isSurveyPutOff_) verify();
+  return isSurveyPutOff_;
+}
+
 void Heightmap::survey(Workers& workers) {
-  if (!verified_) source_.raster.verify();
-  verified_ = true;
+  verify();
   if (facts_ || !needsSurvey()) return;
   HeightFacts facts = readAll(workers);
   if (source_.kind == Kind::Undecided && fitsZeroToOne(facts)) source_.kind = Kind::Grey;
@@ -155,9 +164,14 @@ std::string Heightmap::description() const {
 
 std::unique_ptr<RowStream> Heightmap::stream(int columns, int rows, bool isLast) {
   Workers alone(1);
-  survey(alone);
+  if (!isSurveyPutOff_) survey(alone);
   const bool takesStore = isLast && !mustStore() && !isFilled();
   return resampled(std::make_unique<Rows>(*this, takesStore), columns, rows, source_.name);
+}
+
+void Heightmap::verify() {
+  if (!verified_) source_.raster.verify();
+  verified_ = true;
 }
 
 bool Heightmap::mustStore() const {

@@ -43,6 +43,9 @@ class Heightmap {
   bool needsSurvey() const;
   /// Goes through the samples if it `needsSurvey`, and only the first time. What follows is final after it.
   void survey(Workers& workers);
+  /// Instead of `survey`: leaves the facts to be learnt by the first stream, or by a later `survey`. False if
+  /// the rows depend on them, or if a survey is the quicker way on so many threads.
+  bool putOffSurvey(int threads);
 
   /// Whether rows are in metres; if not, they are in 0..1.
   bool isElevation() const { return source_.kind == HeightSource::Kind::Elevation; }
@@ -63,6 +66,7 @@ class Heightmap {
  private:
   class Rows;
 
+  void verify();
   bool mustStore() const;
   bool isFilled() const;
   HeightFacts readAll(Workers& workers);
@@ -73,6 +77,7 @@ class Heightmap {
   Warn warn_;
   HeightSource source_;
   bool verified_ = false;
+  bool isSurveyPutOff_ = false;
   std::atomic<bool> mayHaveVoids_;
   std::optional<HeightFacts> facts_;
   std::optional<RowStore> store_;

@@ -38,24 +38,39 @@ Ledger::Ledger(const Job& job) : job_(job) {
   if (job.toFolder() && !job.options.dryRun) {
     const fs::path& folder = job.preset.destination.path;
     const std::string name = manifestName(job.preset.name, job.options.shard);
-    const std::string head = headOf(job.preset);
+    // Before the folder is made, as it reads the inputs.
+    const std::string head = job.preset.surveyed ? "" : headOf(job.preset);
     folders_.emplace(folder);
     lock_.emplace(folder, name, [&] {
       job.options.warn(fmt::format("{}: another run is writing it; waiting", (folder / name).string()));
     });
     if (job.options.shardsInFolder == nullptr) removeAbandonedTemporaries(folder);
-    earlier_.emplace(folder, job.preset.name, job.options.shard, head, unmergedShards(job));
-    std::set<std::string> inputs;
-    for (const Input& input : job.preset.inputs) inputs.insert(baseName(input.path));
-    earlier_->spareInputs(inputs);
     manifestFile_.emplace(folder / name, "manifest", job.meshFileOptions());
-    writer_.emplace([this](std::string_view text) { manifestFile_->main().write(text); }, head);
+    if (!job.preset.surveyed) startManifest(head);
   } else if (job.options.report) {
     writer_.emplace([this](std::string_view text) { report_ += text; }, headOf(job.preset));
   }
 }
 
+void Ledger::startManifest(const std::string& head) {
+  const Preset& preset = job_.preset;
+  earlier_.emplace(preset.destination.path, preset.name, job_.options.shard, head, unmergedShards(job_));
+  std::set<std::string> inputs;
+  for (const Input& input : preset.inputs) inputs.insert(baseName(input.path));
+  earlier_->spareInputs(inputs);
+  writer_.emplace([this](std::string_view text) { manifestFile_->main().write(text); }, head);
+}
+
+void Ledger::catchUp(const Preset& surveyed) {
+  startManifest(headOf(surveyed));
+  add(std::exchange(waiting_, {}));
+}
+
 void Ledger::add(const std::vector<ManifestEntry>& entries) {
+  if (manifestFile_ && !writer_) {
+    waiting_.insert(waiting_.end(), entries.begin(), entries.end());
+    return;
+  }
   for (const ManifestEntry& entry : entries) {
     summary_.bytes += entry.file.bytes;
     if (entry.isFinestMesh()) summary_.tally += *entry.tally;

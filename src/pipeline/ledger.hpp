@@ -15,6 +15,9 @@ class Ledger {
 
   void add(const std::vector<ManifestEntry>& entries);
 
+  /// Where the survey was put off, the manifest's head is unknown until now, and entries have waited.
+  void catchUp(const Preset& surveyed);
+
   /// For a file that may lie anywhere. A manifest lists it only if it is inside the folder.
   void addImage(const std::filesystem::path& path, WrittenFile file);
 
@@ -24,7 +27,7 @@ class Ledger {
   /// Only for a folder. It stays staged until `finish`.
   FileSet& manifestFile() { return *manifestFile_; }
 
-  /// Null unless a folder is really written.
+  /// Null unless a folder is really written, and its manifest's head is known.
   const EarlierRun* earlierRun() const { return earlier_ ? &*earlier_ : nullptr; }
 
   Summary& summary() { return summary_; }
@@ -33,9 +36,12 @@ class Ledger {
   Summary finish();
 
  private:
+  void startManifest(const std::string& head);
+
   const Job& job_;
   Summary summary_;
   std::vector<ManifestEntry> meshes_;
+  std::vector<ManifestEntry> waiting_;
   std::optional<MadeFolders> folders_;
   std::optional<FolderLock> lock_;
   std::optional<EarlierRun> earlier_;

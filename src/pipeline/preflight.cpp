@@ -118,38 +118,6 @@ double worstRounding(const Axis& axis, const Preset& preset) {
   return worst / (axis.spacing * preset.style.scale);
 }
 
-void warnOfRounding(const Job& job) {
-  constexpr double kTolerated = 0.01;
-  const Preset& preset = job.preset;
-  double worst = 0;
-  for (const Sheet& sheet : preset.sheets) {
-    worst =
-        std::max({worst, worstRounding(sheet.across.axis, preset), worstRounding(sheet.down.axis, preset)});
-  }
-  if (worst > kTolerated) {
-    job.options.warn(fmt::format(
-        "{}: rounding to floats moves positions by {:.1f}% of the spacing; set output.origin to chunk",
-        preset.sizePlace, 100 * worst));
-  }
-  if (!preset.terrain) return;
-  const Lattice& lattice = preset.terrain->lattice;
-  const Shaping& shaping = preset.terrain->shaping;
-  const double highest = std::max(std::abs(shaping.low), std::abs(shaping.high)) * shaping.exaggeration;
-  const double halfStep =
-      highest > 0 ? std::ldexp(1.0, std::ilogb(highest) - std::numeric_limits<float>::digits) : 0;
-  const glm::dvec2 offset = glm::abs(preset.terrain->noise.offset);
-  if (std::max(offset.x / lattice.x.spacing, offset.y / lattice.z.spacing) * 0x1p-53 > kTolerated) {
-    job.options.warn(
-        "noise.offset: rounding moves samples this far out by over 1% of the spacing; bring it nearer to 0");
-  }
-  if (halfStep > kTolerated * std::min(lattice.x.spacing, lattice.z.spacing)) {
-    job.options.warn(
-        fmt::format("height: rounding to floats moves heights near {:g} by over 1% of the spacing; bring "
-                    "them nearer to 0",
-                    highest));
-  }
-}
-
 void warnOfHolesInHeightMap(const Job& job) {
   const Terrain& terrain = *job.preset.terrain;
   for (const MapRequest& map : job.preset.maps) {
@@ -183,6 +151,36 @@ std::vector<std::uint32_t> chunksOfRun(const Job& job) {
   return chunks;
 }
 
+void warnOfRounding(const Preset& preset, const Warn& warn) {
+  constexpr double kTolerated = 0.01;
+  double worst = 0;
+  for (const Sheet& sheet : preset.sheets) {
+    worst =
+        std::max({worst, worstRounding(sheet.across.axis, preset), worstRounding(sheet.down.axis, preset)});
+  }
+  if (worst > kTolerated) {
+    warn(fmt::format(
+        "{}: rounding to floats moves positions by {:.1f}% of the spacing; set output.origin to chunk",
+        preset.sizePlace, 100 * worst));
+  }
+  if (!preset.terrain) return;
+  const Lattice& lattice = preset.terrain->lattice;
+  const Shaping& shaping = preset.terrain->shaping;
+  const double highest = std::max(std::abs(shaping.low), std::abs(shaping.high)) * shaping.exaggeration;
+  const double halfStep =
+      highest > 0 ? std::ldexp(1.0, std::ilogb(highest) - std::numeric_limits<float>::digits) : 0;
+  const glm::dvec2 offset = glm::abs(preset.terrain->noise.offset);
+  if (std::max(offset.x / lattice.x.spacing, offset.y / lattice.z.spacing) * 0x1p-53 > kTolerated) {
+    warn("noise.offset: rounding moves samples this far out by over 1% of the spacing; bring it nearer to 0");
+  }
+  if (halfStep > kTolerated * std::min(lattice.x.spacing, lattice.z.spacing)) {
+    warn(
+        fmt::format("height: rounding to floats moves heights near {:g} by over 1% of the spacing; bring "
+                    "them nearer to 0",
+                    highest));
+  }
+}
+
 void preflight(const Job& job) {
   if (job.preset.terrain) warnOfHolesInHeightMap(job);
   for (const MapRequest& map : job.preset.maps)
@@ -193,7 +191,7 @@ void preflight(const Job& job) {
   checkBudget(job);
   checkMemory(job);
   checkDisk(job, job.preset.destination.path, leastOutputBytes(job));
-  warnOfRounding(job);
+  if (!job.preset.surveyed) warnOfRounding(job.preset, job.options.warn);
 }
 
 }  // namespace meshkiln

@@ -11,4 +11,7 @@ std::vector<std::uint32_t> chunksOfRun(const Job& job);
 /// positions do not fit in floats. Writes nothing.
 void preflight(const Job& job);
 
+/// Part of `preflight`, unless the range of the heights is still unknown.
+void warnOfRounding(const Preset& preset, const Warn& warn);
+
 }  // namespace meshkiln

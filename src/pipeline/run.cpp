@@ -1,5 +1,6 @@
 #include "pipeline/run.hpp"
 
+#include "pipeline/detail.hpp"
 #include "pipeline/dry_run.hpp"
 #include "pipeline/maps.hpp"
 #include "pipeline/preflight.hpp"
@@ -18,6 +19,20 @@ void clearUpAfterKilledRuns(const Job& job) {
   for (const MapRequest& map : job.preset.maps) sweep(map.path);
   if (job.options.preview) sweep(job.options.preview->path);
   sweep(job.options.depfile);
+}
+
+/// Chunks are then held back until the file has been read. That must cost little memory, and little work if
+/// the run is killed; and only the true preset can tell which of an earlier run's files to keep.
+bool mayMeshBeforeSurvey(const Preset& preset, const RunOptions& options) {
+  constexpr std::uint64_t kMostHeld = 4096;
+  if (options.dryRun || options.shard || simplifies(preset) || preset.chunkSide > kSmoothChunkSide ||
+      ChunkPlan(preset.sheets, preset.chunkSide).count() > kMostHeld) {
+    return false;
+  }
+  std::error_code missing;
+  return std::ranges::none_of(
+      std::filesystem::directory_iterator(preset.destination.path, missing),
+      [&](const auto& entry) { return entry.path().filename().native().starts_with(preset.name); });
 }
 
 void writePreview(const Job& job, Ledger& ledger) {
@@ -42,6 +57,8 @@ std::filesystem::path mainOutputOf(const Preset& preset, const RunOptions& optio
 }
 
 Summary run(const Preset& preset, const RunOptions& options, Workers& workers) {
+  if (preset.surveyed && !mayMeshBeforeSurvey(preset, options))
+    return run(preset.surveyed(workers), options, workers);
   Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers, TakenPaths(preset, options)};
   job.chunks = chunksOfRun(job);
   clearUpAfterKilledRuns(job);

@@ -6,6 +6,7 @@
 #include "pipeline/forecast.hpp"
 #include "pipeline/mesh_file.hpp"
 #include "pipeline/names.hpp"
+#include "pipeline/preflight.hpp"
 #include "pipeline/write_meshes.hpp"
 
 namespace meshkiln {
@@ -14,8 +15,8 @@ namespace {
 using Entries = std::vector<ManifestEntry>;
 using MeshFiles = std::vector<std::unique_ptr<MeshFile>>;
 
-/// An image is found damaged only as it is decoded. Until then no chunk may appear. Slow chunks are worth
-/// decoding it first, so that a killed run keeps them.
+/// A file that was not surveyed is found damaged only as it is decoded. Until then no chunk may appear. Slow
+/// chunks are worth decoding it first, so that a killed run keeps them.
 bool mustHoldBack(const Job& job) {
   const auto& terrain = job.preset.terrain;
   if (!terrain || !terrain->heightmap || job.options.dryRun) return false;
@@ -47,12 +48,20 @@ class FolderWriter {
       }
     };
     buildChunks(job_, toBuild, write, enter);
+    if (job_.preset.surveyed) catchUpWithSurvey();
     enterKeptChunksBefore(job_.plan.count());
     if (ledger_.summary().tally.meshes == 0) checkSomeChunkIsLeft(job_);
     commitHeldFiles();
   }
 
  private:
+  void catchUpWithSurvey() {
+    const Preset surveyed = job_.preset.surveyed(job_.workers);
+    warnOfRounding(surveyed, job_.options.warn);
+    ledger_.catchUp(surveyed);
+    earlier_ = ledger_.earlierRun();
+  }
+
   std::string fileName(const std::string& stem) const {
     return fmt::format("{}.{}", stem, job_.preset.format->extension);
   }

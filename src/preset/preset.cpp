@@ -31,8 +31,8 @@ void resolvePlane(Settings& settings, Preset& preset) {
   preset.sheets = {groundSheet({axes[0], axes[2]}, resolveMaterial(settings, preset))};
 }
 
-void resolvePaintedTerrain(Settings& settings, Preset& preset, Workers& workers, const Warn& warn) {
-  resolveTerrain(settings, preset, workers, warn);
+void resolvePaintedTerrain(Settings& settings, Preset& preset, const Surveying& surveying, const Warn& warn) {
+  resolveTerrain(settings, preset, surveying, warn);
   const std::vector<std::string> layerNames = resolvePaint(settings, preset);
   Terrain& terrain = *preset.terrain;
   const SharedMaterial material = resolveMaterial(settings, preset);
@@ -92,7 +92,7 @@ void warnOfUnseenName(const Settings& settings, const Request& request, const Pr
       unnamed ? fmt::format("because one {} file holds no names", preset.format->extension) : "without -o"));
 }
 
-Preset resolve(Settings settings, const Request& request, Workers& workers, const Warn& warn) {
+Preset resolve(Settings settings, const Request& request, const Surveying& surveying, const Warn& warn) {
   Preset preset;
   preset.name = settings.text("name");
   preset.destination = request.destination;
@@ -101,7 +101,7 @@ Preset resolve(Settings settings, const Request& request, Workers& workers, cons
   resolveOutput(settings, preset);
   if (settings.type() == ShapeType::Plane) resolvePlane(settings, preset);
   if (settings.type() == ShapeType::Cube) resolveCube(settings, preset);
-  if (settings.type() == ShapeType::Terrain) resolvePaintedTerrain(settings, preset, workers, warn);
+  if (settings.type() == ShapeType::Terrain) resolvePaintedTerrain(settings, preset, surveying, warn);
   if (preset.terrain) resolveDetail(settings, preset);
   preset.collider = resolveCollider(settings, preset, request.reported);
   resolveScale(settings, preset, warn);
@@ -119,8 +119,14 @@ Preset resolve(Settings settings, const Request& request, Workers& workers, cons
 
 Preset loadPreset(const Request& request, Workers& workers, const Warn& warn) {
   const Settings settings = gatherSettings(request, warn);
-  Preset preset = resolve(settings, request, workers, warn);
+  Preset preset = resolve(settings, request, {workers, request.mayPutOffSurvey}, warn);
   warnOfUnseenName(settings, request, preset, warn);
+  if (const auto map = preset.terrain ? preset.terrain->heightmap : nullptr;
+      map && map->isElevation() && !map->facts()) {
+    preset.surveyed = [settings, request, map](Workers& later) {
+      return resolve(settings, request, {later, false, map}, [](const std::string& /*saidBefore*/) {});
+    };
+  }
   return preset;
 }
 
@@ -147,7 +153,7 @@ bool PresetDraft::hasColliderFile() const {
 Preset PresetDraft::finish(const Request& request, Workers& workers, const Warn& warn) const {
   Settings settings = *settings_;
   for (const Override& given : request.overrides) applyOverride(given, settings, warn);
-  return resolve(std::move(settings), request, workers, warn);
+  return resolve(std::move(settings), request, {workers}, warn);
 }
 
 }  // namespace meshkiln

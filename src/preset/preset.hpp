@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,7 +48,7 @@ struct Collider {
 struct Terrain {
   Lattice lattice;
   Noise noise{};
-  std::shared_ptr<Heightmap> heightmap{};  // Surveyed. Replaces the noise.
+  std::shared_ptr<Heightmap> heightmap{};  // Replaces the noise.
   Shaping shaping{};
   std::optional<float> holeHeight{};  // Takes the place of voids.
   std::optional<Paint> paint{};
@@ -84,6 +85,11 @@ struct Preset {
   std::string recorded;    // The same with files by their base names, for a manifest.
   std::string sizePlace;   // "file: key" of what sets the job's size, to start a refusal.
   std::string chunkPlace;  // The same for the chunks' size.
+
+  /// Set while an elevation file's range is unknown, where no mesh depends on it. The terrain's `shaping`,
+  /// `resolved` and `recorded` then hold the widest range. It returns the true preset, or refuses it as
+  /// `loadPreset` would, and surveys the file unless a pass over it has ended.
+  std::function<Preset(Workers&)> surveyed;
 
   std::size_t levels() const { return terrain ? 1 + terrain->detail.lods.size() : 1; }
   bool makesMap(MapRequest::Kind kind) const {

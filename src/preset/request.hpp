@@ -44,7 +44,8 @@ struct Request {
   std::vector<Override> overrides{};  // Later ones win.
   Destination destination{};
   std::vector<MapRequest> maps{};
-  bool reported = false;  // A report will be printed.
+  bool reported = false;         // A report will be printed.
+  bool mayPutOffSurvey = false;  // The caller can deal with `Preset::surveyed`.
 };
 
 }  // namespace meshkiln

@@ -16,8 +16,15 @@ void resolveScale(Settings& settings, Preset& preset, const Warn& warn);
 /// False for a format that has none, and for a stream whose format keeps them in a second file.
 bool holdsMaterials(const Preset& preset);
 
+/// How a terrain comes by its heightmap's facts.
+struct Surveying {
+  Workers& workers;
+  bool mayPutOff = false;
+  std::shared_ptr<Heightmap> opened{};  // By an earlier resolving of the same settings.
+};
+
 /// Sets `preset.terrain`, but for its paint.
-void resolveTerrain(Settings& settings, Preset& preset, Workers& workers, const Warn& warn);
+void resolveTerrain(Settings& settings, Preset& preset, const Surveying& surveying, const Warn& warn);
 
 /// `heightmap` may be null.
 Lattice resolveLattice(Settings& settings, const Heightmap* heightmap);

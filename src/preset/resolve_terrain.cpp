@@ -53,7 +53,16 @@ HeightmapOptions resolveHeightmapOptions(Settings& settings) {
   return options;
 }
 
-void survey(Settings& settings, Heightmap& heightmap, Workers& workers) {
+/// Whether the samples go into the meshes as they are, whatever their range.
+bool needsNoRange(const Settings& settings, const Terrain& terrain) {
+  const Region whole = terrain.lattice.whole();
+  return whole.columns == terrain.heightmap->columns() && whole.rows == terrain.heightmap->rows() &&
+         std::ranges::none_of(std::array{"height", "falloff", "curve", "layers", "base"},
+                              [&](const char* key) { return settings.given(key); });
+}
+
+void survey(Settings& settings, const Terrain& terrain, const Surveying& surveying) {
+  Heightmap& heightmap = *terrain.heightmap;
   if (const std::uint64_t ceiling = memoryCeiling(); heightmap.leastMemory() > ceiling) {
     throw InputError(
         "{}: needs at least {} of memory, and there is {}; crop it, do not fill its holes, or save it "
@@ -61,7 +70,9 @@ void survey(Settings& settings, Heightmap& heightmap, Workers& workers) {
         settings.place("heightmap"), byteSize(static_cast<double>(heightmap.leastMemory())),
         byteSize(static_cast<double>(ceiling)));
   }
-  heightmap.survey(workers);
+  const bool isPutOff = surveying.mayPutOff && needsNoRange(settings, terrain) &&
+                        heightmap.putOffSurvey(surveying.workers.threads());
+  if (!isPutOff) heightmap.survey(surveying.workers);
   for (const UnusedOption& unused : heightmap.unusedOptions()) {
     settings.dismiss(joinPath("heightmap", unused.key), fmt::format("because {}", unused.reason));
   }
@@ -70,8 +81,9 @@ void survey(Settings& settings, Heightmap& heightmap, Workers& workers) {
 Shaping resolveShaping(Settings& settings, const Heightmap* heightmap) {
   Shaping shaping;
   if (heightmap != nullptr && heightmap->isElevation()) {
-    shaping.low = shaping.sourceLow = heightmap->facts()->low;
-    shaping.high = shaping.sourceHigh = heightmap->facts()->high;
+    const std::optional<HeightFacts>& facts = heightmap->facts();
+    shaping.low = shaping.sourceLow = facts ? facts->low : -kLongestLength;
+    shaping.high = shaping.sourceHigh = facts ? facts->high : kLongestLength;
   }
   if (const auto height = settings.readIf<Numbers>("height")) {
     shaping.low = height->front();
@@ -95,16 +107,18 @@ Shaping resolveShaping(Settings& settings, const Heightmap* heightmap) {
 
 }  // namespace
 
-void resolveTerrain(Settings& settings, Preset& preset, Workers& workers, const Warn& warn) {
+void resolveTerrain(Settings& settings, Preset& preset, const Surveying& surveying, const Warn& warn) {
   Terrain& terrain = preset.terrain.emplace();
-  if (settings.given("heightmap"))
-    terrain.heightmap = std::make_shared<Heightmap>(resolveHeightmapOptions(settings), warn);
+  if (settings.given("heightmap")) {
+    const HeightmapOptions options = resolveHeightmapOptions(settings);
+    terrain.heightmap = surveying.opened ? surveying.opened : std::make_shared<Heightmap>(options, warn);
+  }
   terrain.lattice = resolveLattice(settings, terrain.heightmap.get());
   if (terrain.heightmap) {
     for (const char* key : {"seed", "noise"})
       settings.dismiss(key, "because the heightmap replaces the noise");
     terrain.holeHeight = settings.readIf<double>("heightmap.holes");
-    survey(settings, *terrain.heightmap, workers);
+    survey(settings, terrain, surveying);
     for (const auto& file : terrain.heightmap->files()) preset.inputs.push_back({"heightmap.path", file});
   } else {
     terrain.noise = resolveNoise(settings);

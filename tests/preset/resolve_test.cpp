@@ -131,3 +131,21 @@ TEST_CASE_FIXTURE(Loading, "a resolved preset resolves to itself, with no warnin
     checkStable(builtIn.text);
   }
 }
+
+TEST_CASE_FIXTURE(Loading, "a survey is put off only where no mesh depends on the range") {
+  save("a.r8", "\1\2\3\4");
+  const auto with = [&](std::string_view more) {
+    return preset(fmt::format(R"({{"heightmap": {{"path": "a.r8", "encoding": "meters"}}{}}})", more));
+  };
+  CHECK_FALSE(with("").surveyed);
+  request.mayPutOffSurvey = true;
+  const Preset pending = with("");
+  REQUIRE(pending.surveyed);
+  CHECK_FALSE(pending.terrain->heightmap->facts());
+  Workers workers(1);
+  CHECK(heightMapRange(pending.surveyed(workers)) == glm::dvec2(1, 4));
+  for (const char* more : {R"(, "height": 5)", R"(, "falloff": true)", R"(, "curve": [[0, 0], [1, 1]])",
+                           R"(, "layers": [{}])", R"(, "base": 1)", R"(, "samples": 3)"}) {
+    CHECK_FALSE_MESSAGE(with(more).surveyed, more);
+  }
+}
