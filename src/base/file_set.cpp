@@ -109,25 +109,6 @@ bool isStandardOutput(const fs::path& path) {
   return descriptorNamed(path) == STDOUT_FILENO;
 }
 
-MadeFolders::MadeFolders(const fs::path& folder) {
-  const auto held = holdSignals();
-  std::error_code ignored;
-  if (fs::is_directory(folder, ignored)) return;
-  fs::path place;
-  for (const fs::path& part : folder) {
-    place /= part;
-    if (::mkdir(place.c_str(), 0777) == 0) {
-      made_.emplace_back(place);
-    } else if (const int code = errno; !fs::is_directory(place, ignored)) {
-      failToWrite(place.string(), code == EEXIST ? ENOTDIR : code);
-    }
-  }
-}
-
-MadeFolders::~MadeFolders() {
-  while (!made_.empty()) made_.pop_back();
-}
-
 FileSet::FileSet(const fs::path& path, std::string role, const Options& options)
     : path_(path),
       options_(options),

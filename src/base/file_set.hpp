@@ -18,16 +18,6 @@ bool isStream(const std::filesystem::path& path);
 /// True for "-" and the other names of standard output.
 bool isStandardOutput(const std::filesystem::path& path);
 
-/// Makes a folder and its missing parents. Those still empty when this object goes are removed again.
-class MadeFolders {
- public:
-  explicit MadeFolders(const std::filesystem::path& folder);
-  ~MadeFolders();
-
- private:
-  std::vector<Temporary> made_;
-};
-
 struct WrittenFile {
   std::string name;  // Without its folder.
   std::string role;  // As the manifest names it: "mesh", "buffer", "material" and so on.

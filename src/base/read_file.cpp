@@ -54,4 +54,10 @@ void readInPieces(const std::filesystem::path& path, const std::function<void(st
   readFrom(openToRead(path).get(), path.string(), kWholeFile, take);
 }
 
+FileStamp stampOf(const std::filesystem::path& path) {
+  std::error_code failed;
+  const std::uintmax_t bytes = std::filesystem::file_size(path, failed);
+  return failed ? FileStamp() : FileStamp{bytes, std::filesystem::last_write_time(path, failed)};
+}
+
 }  // namespace meshkiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <limits>
@@ -22,5 +23,16 @@ std::string readStandardInput(std::size_t most);
 
 /// Hands a file to `take` in pieces, so that its size does not matter.
 void readInPieces(const std::filesystem::path& path, const std::function<void(std::string_view)>& take);
+
+/// What shows, without reading it, that a file has been written to.
+struct FileStamp {
+  std::uintmax_t bytes = 0;
+  std::filesystem::file_time_type written{};
+
+  bool operator==(const FileStamp&) const = default;
+};
+
+/// The same for all that is no regular file.
+FileStamp stampOf(const std::filesystem::path& path);
 
 }  // namespace meshkiln

@@ -107,6 +107,25 @@ void Temporary::release() {
   path_.clear();
 }
 
+MadeFolders::MadeFolders(const std::filesystem::path& folder) {
+  const auto held = holdSignals();
+  std::error_code ignored;
+  if (std::filesystem::is_directory(folder, ignored)) return;
+  std::filesystem::path place;
+  for (const std::filesystem::path& part : folder) {
+    place /= part;
+    if (::mkdir(place.c_str(), 0777) == 0) {
+      made_.emplace_back(place);
+    } else if (const int code = errno; !std::filesystem::is_directory(place, ignored)) {
+      failToWrite(place.string(), code == EEXIST ? ENOTDIR : code);
+    }
+  }
+}
+
+MadeFolders::~MadeFolders() {
+  while (!made_.empty()) made_.pop_back();
+}
+
 std::string newTemporaryToken() {
   // Process ids repeat across the containers and hosts that may share a folder; with the clock they do not.
   static const auto start = std::chrono::system_clock::now().time_since_epoch().count();
@@ -139,12 +158,19 @@ std::filesystem::path temporaryFolder() {
 }
 
 FolderLock::FolderLock(const std::filesystem::path& folder, std::string_view name,
-                       const std::function<void()>& beforeWaiting) {
+                       const std::function<void()>& beforeWaiting)
+    : folders_(std::in_place, folder) {
   const std::filesystem::path path = folder / temporaryName(hashOf(name), 0);
   bool told = false;
+  int remakesLeft = 100;  // Some folders, as in /proc, refuse every new file with ENOENT.
   while (true) {
     auto held = holdSignals();
     Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (!file && errno == ENOENT && remakesLeft-- > 0) {
+      // A run that fails takes the folder it made with it.
+      folders_.emplace(folder);
+      continue;
+    }
     if (!file) failToWrite(folder.string());
     if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
       held.unlock();

@@ -5,7 +5,9 @@
 #include <filesystem>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "base/descriptor.hpp"
 
@@ -38,6 +40,16 @@ class Temporary {
   std::filesystem::path path_;
 };
 
+/// Makes a folder and its missing parents. Those still empty when this object goes are removed again.
+class MadeFolders {
+ public:
+  explicit MadeFolders(const std::filesystem::path& folder);
+  ~MadeFolders();
+
+ private:
+  std::vector<Temporary> made_;
+};
+
 /// The temporary files of one FileSet share a token that no other set has. The file with number 0
 /// is locked for as long as the set lives, which tells a running process's files from a killed one's.
 std::string newTemporaryToken();
@@ -55,11 +67,12 @@ std::filesystem::path temporaryFolder();
 /// Makes the processes that ask for one `name` in one folder take turns. It leaves no file behind.
 class FolderLock {
  public:
-  /// Calls `beforeWaiting` if another process has the lock.
+  /// Makes the folder as `MadeFolders` does. Calls `beforeWaiting` if another process has the lock.
   FolderLock(const std::filesystem::path& folder, std::string_view name,
              const std::function<void()>& beforeWaiting);
 
  private:
+  std::optional<MadeFolders> folders_;
   Descriptor descriptor_;
   Temporary file_;  // Removed while it is still locked.
 };

@@ -34,6 +34,7 @@ class Heightmap {
   int rows() const { return source_.window.rows; }
   /// 1 for an image.
   GroundSpacing spacing() const { return source_.spacing; }
+  const std::filesystem::path& path() const { return options_.path; }
   /// All that is read: the file itself, unless it is a folder, then side files and a mosaic's members.
   const std::vector<std::filesystem::path>& files() const { return source_.raster.files; }
   /// A lower bound in bytes, without the rows that the caller holds.

@@ -9,10 +9,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string headOf(const Preset& preset) {
+/// A hash taken after a change would vouch for meshes made from the old content, and a rerun would keep them.
+std::vector<ManifestInput> hashedInputs(const Preset& preset) {
+  std::vector<ManifestInput> hashed;
+  for (const Input& input : preset.inputs) {
+    hashed.push_back({input.key, baseName(input.path), hashOfFile(input.path)});
+    if (stampOf(input.path) != input.stamp)
+      throw RunError("{}: changed while it was read; run again once it is written", input.path.string());
+  }
+  return hashed;
+}
+
+std::string headOf(const Preset& preset, std::vector<ManifestInput> inputs) {
   ManifestHead head{generatorName(), preset.recorded};
-  for (const Input& input : preset.inputs)
-    head.inputs.push_back({input.key, baseName(input.path), hashOfFile(input.path)});
+  head.inputs = std::move(inputs);
   if (preset.terrain) head.heights = heightMapRange(preset);
   return headText(head);
 }
@@ -38,22 +48,21 @@ Ledger::Ledger(const Job& job) : job_(job) {
   if (job.toFolder() && !job.options.dryRun) {
     const fs::path& folder = job.preset.destination.path;
     const std::string name = manifestName(job.preset.name, job.options.shard);
-    // Before the folder is made, as it reads the inputs.
-    const std::string head = job.preset.surveyed ? "" : headOf(job.preset);
-    folders_.emplace(folder);
+    inputs_ = hashedInputs(job.preset);
     lock_.emplace(folder, name, [&] {
       job.options.warn(fmt::format("{}: another run is writing it; waiting", (folder / name).string()));
     });
     if (job.options.shardsInFolder == nullptr) removeAbandonedTemporaries(folder);
     manifestFile_.emplace(folder / name, "manifest", job.meshFileOptions());
-    if (!job.preset.surveyed) startManifest(head);
+    if (!job.preset.surveyed) startManifest(job.preset);
   } else if (job.options.report) {
-    writer_.emplace([this](std::string_view text) { report_ += text; }, headOf(job.preset));
+    writer_.emplace([this](std::string_view text) { report_ += text; },
+                    headOf(job.preset, hashedInputs(job.preset)));
   }
 }
 
-void Ledger::startManifest(const std::string& head) {
-  const Preset& preset = job_.preset;
+void Ledger::startManifest(const Preset& preset) {
+  const std::string head = headOf(preset, inputs_);
   earlier_.emplace(preset.destination.path, preset.name, job_.options.shard, head, unmergedShards(job_));
   std::set<std::string> inputs;
   for (const Input& input : preset.inputs) inputs.insert(baseName(input.path));
@@ -62,7 +71,7 @@ void Ledger::startManifest(const std::string& head) {
 }
 
 void Ledger::catchUp(const Preset& surveyed) {
-  startManifest(headOf(surveyed));
+  startManifest(surveyed);
   add(std::exchange(waiting_, {}));
 }
 

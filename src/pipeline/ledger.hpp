@@ -36,13 +36,13 @@ class Ledger {
   Summary finish();
 
  private:
-  void startManifest(const std::string& head);
+  void startManifest(const Preset& preset);
 
   const Job& job_;
   Summary summary_;
   std::vector<ManifestEntry> meshes_;
   std::vector<ManifestEntry> waiting_;
-  std::optional<MadeFolders> folders_;
+  std::vector<ManifestInput> inputs_;
   std::optional<FolderLock> lock_;
   std::optional<EarlierRun> earlier_;
   std::optional<FileSet> manifestFile_;

@@ -21,6 +21,25 @@ void clearUpAfterKilledRuns(const Job& job) {
   sweep(job.options.depfile);
 }
 
+Job jobOf(const Preset& preset, const RunOptions& options, Workers& workers) {
+  Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers, TakenPaths(preset, options)};
+  job.chunks = chunksOfRun(job);
+  return job;
+}
+
+/// Until the voids are known, `preflight` must reckon with an empty mesh, and so can refuse nothing.
+bool fitsWithoutVoids(Preset preset, const RunOptions& options, Workers& workers) {
+  preset.terrain->holeHeight = 0;
+  try {
+    preflight(jobOf(preset, options, workers));
+  } catch (const InputError&) {
+    return false;
+  } catch (const RunError&) {
+    return false;
+  }
+  return true;
+}
+
 /// Chunks are then held back until the file has been read. That must cost little memory, and little work if
 /// the run is killed; and only the true preset can tell which of an earlier run's files to keep.
 bool mayMeshBeforeSurvey(const Preset& preset, const RunOptions& options) {
@@ -57,10 +76,10 @@ std::filesystem::path mainOutputOf(const Preset& preset, const RunOptions& optio
 }
 
 Summary run(const Preset& preset, const RunOptions& options, Workers& workers) {
-  if (preset.surveyed && !mayMeshBeforeSurvey(preset, options))
+  if (preset.surveyed &&
+      !(mayMeshBeforeSurvey(preset, options) && fitsWithoutVoids(preset, options, workers)))
     return run(preset.surveyed(workers), options, workers);
-  Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers, TakenPaths(preset, options)};
-  job.chunks = chunksOfRun(job);
+  Job job = jobOf(preset, options, workers);
   clearUpAfterKilledRuns(job);
   preflight(job);
   Ledger ledger(job);

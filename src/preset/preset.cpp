@@ -92,7 +92,12 @@ void warnOfUnseenName(const Settings& settings, const Request& request, const Pr
       unnamed ? fmt::format("because one {} file holds no names", preset.format->extension) : "without -o"));
 }
 
-Preset resolve(Settings settings, const Request& request, const Surveying& surveying, const Warn& warn) {
+void record(const Settings& settings, Preset& preset) {
+  preset.resolved = settings.resolvedText(Settings::Paths::Absolute);
+  preset.recorded = settings.resolvedText(Settings::Paths::BaseNames);
+}
+
+Preset resolve(Settings& settings, const Request& request, const Surveying& surveying, const Warn& warn) {
   Preset preset;
   preset.name = settings.text("name");
   preset.destination = request.destination;
@@ -109,23 +114,28 @@ Preset resolve(Settings settings, const Request& request, const Surveying& surve
   if (makesMapsOnly(preset)) dismissMeshKeys(settings, preset);
   preset.sizePlace = sizePlaceOf(settings);
   preset.chunkPlace = settings.place("chunk");
-  preset.resolved = settings.resolvedText(Settings::Paths::Absolute);
-  preset.recorded = settings.resolvedText(Settings::Paths::BaseNames);
+  record(settings, preset);
   settings.warnOfUnread(warn);
+  return preset;
+}
+
+Preset withTrueRange(Settings settings, Preset preset, Workers& workers) {
+  Terrain& terrain = *preset.terrain;
+  terrain.heightmap->survey(workers);
+  terrain.shaping = resolveShaping(settings, terrain.heightmap.get());
+  record(settings, preset);
   return preset;
 }
 
 }  // namespace
 
 Preset loadPreset(const Request& request, Workers& workers, const Warn& warn) {
-  const Settings settings = gatherSettings(request, warn);
+  Settings settings = gatherSettings(request, warn);
   Preset preset = resolve(settings, request, {workers, request.mayPutOffSurvey}, warn);
   warnOfUnseenName(settings, request, preset, warn);
   if (const auto map = preset.terrain ? preset.terrain->heightmap : nullptr;
       map && map->isElevation() && !map->facts()) {
-    preset.surveyed = [settings, request, map](Workers& later) {
-      return resolve(settings, request, {later, false, map}, [](const std::string& /*saidBefore*/) {});
-    };
+    preset.surveyed = [settings, preset](Workers& later) { return withTrueRange(settings, preset, later); };
   }
   return preset;
 }
@@ -153,7 +163,7 @@ bool PresetDraft::hasColliderFile() const {
 Preset PresetDraft::finish(const Request& request, Workers& workers, const Warn& warn) const {
   Settings settings = *settings_;
   for (const Override& given : request.overrides) applyOverride(given, settings, warn);
-  return resolve(std::move(settings), request, {workers}, warn);
+  return resolve(settings, request, {workers}, warn);
 }
 
 }  // namespace meshkiln

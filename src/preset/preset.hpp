@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/read_file.hpp"
 #include "format/formats.hpp"
 #include "height/noise.hpp"
 #include "height/shaping.hpp"
@@ -62,6 +63,7 @@ struct Terrain {
 struct Input {
   std::string key;
   std::filesystem::path path;
+  FileStamp stamp = stampOf(path);  // From before its content is read.
 };
 
 /// A job, checked: every value is in range and the values agree with each other.
@@ -88,7 +90,7 @@ struct Preset {
 
   /// Set while an elevation file's range is unknown, where no mesh depends on it. The terrain's `shaping`,
   /// `resolved` and `recorded` then hold the widest range. It returns the true preset, or refuses it as
-  /// `loadPreset` would, and surveys the file unless a pass over it has ended.
+  /// `loadPreset` would, and surveys the file unless a pass over it has ended. It reads no other file.
   std::function<Preset(Workers&)> surveyed;
 
   std::size_t levels() const { return terrain ? 1 + terrain->detail.lods.size() : 1; }

@@ -20,13 +20,14 @@ bool holdsMaterials(const Preset& preset);
 struct Surveying {
   Workers& workers;
   bool mayPutOff = false;
-  std::shared_ptr<Heightmap> opened{};  // By an earlier resolving of the same settings.
 };
 
 /// Sets `preset.terrain`, but for its paint.
 void resolveTerrain(Settings& settings, Preset& preset, const Surveying& surveying, const Warn& warn);
 
-/// `heightmap` may be null.
+/// `heightmap` may be null, here and below.
+Shaping resolveShaping(Settings& settings, const Heightmap* heightmap);
+
 Lattice resolveLattice(Settings& settings, const Heightmap* heightmap);
 
 /// The terrain's paint, but for the materials of its submeshes. Returns the layers' names.

@@ -78,6 +78,8 @@ void survey(Settings& settings, const Terrain& terrain, const Surveying& surveyi
   }
 }
 
+}  // namespace
+
 Shaping resolveShaping(Settings& settings, const Heightmap* heightmap) {
   Shaping shaping;
   if (heightmap != nullptr && heightmap->isElevation()) {
@@ -93,7 +95,7 @@ Shaping resolveShaping(Settings& settings, const Heightmap* heightmap) {
     throw InputError(
         "{}: {} holds heights from {:g} to {:g}, which is no ground; if it is not corrupt, set "
         "heightmap.nodata to the value that marks voids, or give height",
-        settings.place("heightmap"), settings.file("heightmap.path").string(), shaping.low, shaping.high);
+        settings.place("heightmap"), heightmap->path().string(), shaping.low, shaping.high);
   }
   settings.resolve("height", Numbers{shaping.low, shaping.high});
   shaping.exaggeration = settings.number("exaggeration");
@@ -105,21 +107,17 @@ Shaping resolveShaping(Settings& settings, const Heightmap* heightmap) {
   return shaping;
 }
 
-}  // namespace
-
 void resolveTerrain(Settings& settings, Preset& preset, const Surveying& surveying, const Warn& warn) {
   Terrain& terrain = preset.terrain.emplace();
-  if (settings.given("heightmap")) {
-    const HeightmapOptions options = resolveHeightmapOptions(settings);
-    terrain.heightmap = surveying.opened ? surveying.opened : std::make_shared<Heightmap>(options, warn);
-  }
+  if (settings.given("heightmap"))
+    terrain.heightmap = std::make_shared<Heightmap>(resolveHeightmapOptions(settings), warn);
   terrain.lattice = resolveLattice(settings, terrain.heightmap.get());
   if (terrain.heightmap) {
     for (const char* key : {"seed", "noise"})
       settings.dismiss(key, "because the heightmap replaces the noise");
     terrain.holeHeight = settings.readIf<double>("heightmap.holes");
-    survey(settings, terrain, surveying);
     for (const auto& file : terrain.heightmap->files()) preset.inputs.push_back({"heightmap.path", file});
+    survey(settings, terrain, surveying);
   } else {
     terrain.noise = resolveNoise(settings);
   }

@@ -129,6 +129,17 @@ TEST_CASE_FIXTURE(Scratch, "too few descriptors get status 1 and leave whole fil
   }
 }
 
+TEST_CASE_FIXTURE(Scratch,
+                  "an elevation file that may have voids, and has none, is refused before it is meshed") {
+  save("a.r32", std::string(std::size_t{4} * 1000 * 1000, '\0'));
+  const Outcome outcome =
+      runMeshkiln({"terrain", "--heightmap", "a.r32", "--set", "heightmap.encoding=meters", "--flat",
+                   "--chunk", "239", "-j", "4", "-o", "out/"},
+                  2, limitOf(RLIMIT_DATA, 60 << 20));
+  CHECK(contains(outcome.err, "needs at least"));
+  CHECK_FALSE(fs::exists("out"));
+}
+
 TEST_CASE_FIXTURE(Scratch, "threads that cannot start end the run with status 1 and no temporary") {
   const Outcome outcome =
       runMeshkiln({"terrain", "--samples", "3000", "--chunk", "20", "-j", "500", "-o", "a.glb"}, 1,

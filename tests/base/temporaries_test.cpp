@@ -1,0 +1,28 @@
+#include "base/temporaries.hpp"
+
+#include "base/error.hpp"
+#include "support/scratch.hpp"
+
+using namespace meshkiln;
+using namespace meshkiln::test;
+namespace fs = std::filesystem;
+
+TEST_CASE_FIXTURE(Scratch, "a lock makes its folder again if the run that it waited for removed it") {
+  std::optional<FolderLock> failing(std::in_place, "a/b", "name", [] {});
+  {
+    const FolderLock waiting("a/b", "name", [&] {
+      failing.reset();
+      CHECK_FALSE(fs::exists("a"));
+    });
+    CHECK_FALSE(failing);
+    CHECK(contents("a/b").size() == 1);
+  }
+  CHECK_FALSE(fs::exists("a"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "a lock gives up on a folder that cannot be made again") {
+  fs::create_directory("gone");
+  fs::current_path("gone");
+  fs::remove("../gone");
+  CHECK(contains(messageOf<RunError>([] { const FolderLock lock(".", "name", [] {}); }), "cannot write"));
+}

@@ -1,0 +1,1 @@
+meshkiln_tests(pipeline meshkiln_pipeline)
