@@ -49,14 +49,18 @@ int main(int count, char** arguments) try {
   fs::create_directory(scratch);
   fs::current_path(scratch);
   bool allMet = true;
+  bool anyChosen = false;
   for (const auto& targets : everyTarget) {
     for (const Target& target : targets) {
       const auto named = [&](const std::string& word) { return target.name.find(word) != std::string::npos; };
-      if (words.empty() || std::any_of(words.begin(), words.end(), named)) allMet = report(target) && allMet;
+      if (!words.empty() && std::none_of(words.begin(), words.end(), named)) continue;
+      anyChosen = true;
+      allMet = report(target) && allMet;
     }
   }
   fs::remove_all(scratch);
-  return allMet ? 0 : 1;
+  if (!anyChosen) std::puts("no row has such a name; give part of one, such as png-time");
+  return anyChosen && allMet ? 0 : 1;
 } catch (const std::exception& error) {
   std::puts(error.what());
   return 1;
