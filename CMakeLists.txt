@@ -10,6 +10,10 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Most of a compiler's time goes on headers, so each library or program is one translation unit.
+# Names in unnamed namespaces must therefore differ within a folder.
+option(CMAKE_UNITY_BUILD "Compile each folder as one translation unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # A fused multiply-add rounds differently, and only some processors have one.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 

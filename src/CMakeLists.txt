@@ -8,6 +8,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # the direction of the layers fails to link.
 function(meshkiln_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/raster/gdal/[^/]+$")
   add_library(meshkiln_${name} STATIC ${sources})
   target_include_directories(meshkiln_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(meshkiln_${name} ${ARGN})
@@ -16,8 +17,9 @@ endfunction()
 add_every_subdirectory()
 
 # These run once a job and are mostly templates: full optimisation would only lengthen the build.
-target_compile_options(meshkiln_cli PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_options(meshkiln_preset PRIVATE $<$<CONFIG:Release>:-O1>)
+foreach(name build cli config target)
+  target_compile_options(meshkiln_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 add_executable(meshkiln main.cpp)
 target_link_libraries(meshkiln PRIVATE meshkiln_cli)

@@ -18,9 +18,9 @@ namespace fs = std::filesystem;
 
 /// Follows links to a name that need not exist yet. Stops at one that stands for an open descriptor.
 fs::path followLinks(const fs::path& path) {
-  constexpr int kMostLinks = 40;
+  constexpr int kMaxLinks = 40;
   fs::path target = path;
-  for (int step = 0; step < kMostLinks; ++step) {
+  for (int step = 0; step < kMaxLinks; ++step) {
     if (target.native().starts_with("/dev/fd/") || target.native().starts_with("/proc/")) return target;
     std::error_code notALink;
     const fs::path next = fs::read_symlink(target, notALink);
@@ -52,12 +52,12 @@ OutputFile openStream(const fs::path& path, bool hashed) {
 /// The wait is bounded, since `flock DIR meshkiln ...` holds the same lock for good.
 Descriptor takeTurnIn(const fs::path& folder) {
   static std::atomic<bool> gaveUp = false;
-  constexpr int kMostMilliseconds = 2000;
+  constexpr int kMaxMilliseconds = 2000;
   Descriptor turn(::open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   for (int waited = 0; !gaveUp && flock(turn.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
        ++waited) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
-    if (waited == 5 * kMostMilliseconds) gaveUp = true;
+    if (waited == 5 * kMaxMilliseconds) gaveUp = true;
   }
   return turn;
 }

@@ -35,8 +35,8 @@ double exponential(double value) {
 
 double portablePow(double base, double exponent) {
   if (base == 0 || std::isinf(base)) return base;
-  constexpr double kMostFactors = 16;
-  if (exponent > kMostFactors || exponent != static_cast<int>(exponent)) {
+  constexpr double kMaxFactors = 16;
+  if (exponent > kMaxFactors || exponent != static_cast<int>(exponent)) {
     return exponential(exponent * naturalLog(base));
   }
   double product = base;

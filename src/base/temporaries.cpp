@@ -197,9 +197,9 @@ void removeAbandonedTemporaries(const std::filesystem::path& folder, std::uint64
 }
 
 void removeAbandonedTemporariesBeside(const std::filesystem::path& file, std::uint64_t samples) {
-  constexpr std::uint64_t kLeastNames = 500;
+  constexpr std::uint64_t kMinNames = 500;
   constexpr std::uint64_t kSamplesForAName = 100;
-  removeAbandonedTemporaries(file.parent_path(), kLeastNames + samples / kSamplesForAName);
+  removeAbandonedTemporaries(file.parent_path(), kMinNames + samples / kSamplesForAName);
 }
 
 }  // namespace meshkiln

@@ -34,8 +34,8 @@ Character firstCharacter(std::string_view text) {
     if ((next & 0xC0) != 0x80) return invalid;
     code = code << 6 | (next & 0x3F);
   }
-  constexpr std::array<char32_t, 5> kLeastOfLength{0, 0, 0x80, 0x800, 0x10000};
-  if (code < kLeastOfLength[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return invalid;
+  constexpr std::array<char32_t, 5> kMinOfLength{0, 0, 0x80, 0x800, 0x10000};
+  if (code < kMinOfLength[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return invalid;
   return {text.substr(0, length), code, true};
 }
 

@@ -1,4 +1,3 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-meshkiln_module(cli PUBLIC meshkiln_pipeline meshkiln_check meshkiln_manual
-                PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+meshkiln_module(cli PUBLIC meshkiln_build PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

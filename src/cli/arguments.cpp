@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "height/noise.hpp"
+#include "terrain/noise.hpp"
 
 namespace meshkiln {
 
@@ -13,10 +13,10 @@ std::optional<int> wholeNumber(std::string_view text, int least, int most) {
 }
 
 int threadsOf(const std::string& text) {
-  constexpr int kMostThreads = 1024;
+  constexpr int kMaxThreads = 1024;
   if (text.empty()) return 0;
-  if (const auto threads = wholeNumber(text, 1, kMostThreads)) return *threads;
-  throw InputError("-j {}: write a number of threads from 1 to {}", text, kMostThreads);
+  if (const auto threads = wholeNumber(text, 1, kMaxThreads)) return *threads;
+  throw InputError("-j {}: write a number of threads from 1 to {}", text, kMaxThreads);
 }
 
 InstructionSet instructionSetFor(const std::string& simd, const Warn& warn) {

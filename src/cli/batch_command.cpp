@@ -2,15 +2,15 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "build/batch.hpp"
 #include "cli/console.hpp"
 #include "cli/running.hpp"
-#include "pipeline/batch.hpp"
 
 namespace meshkiln {
 namespace {
 
 std::optional<SeedRange> seedsOf(const BatchArguments& batch) {
-  constexpr std::uint64_t kMostJobs = 1'000'000;
+  constexpr std::uint64_t kMaxJobs = 1'000'000;
   const std::string& text = batch.seeds;
   if (text.empty()) return std::nullopt;
   const std::size_t dots = text.find("..");
@@ -18,8 +18,8 @@ std::optional<SeedRange> seedsOf(const BatchArguments& batch) {
   const auto last = dots == std::string::npos ? first : parseWhole<std::uint64_t>(text.substr(dots + 2));
   if (!first || !last || *last < *first)
     throw InputError("--seeds {}: write FIRST..LAST, rising, as in 1..20", text);
-  if (*last - *first >= kMostJobs / batch.presets.size()) {
-    throw InputError("--seeds {}: makes over {} jobs; split the sweep", text, withCommas(kMostJobs));
+  if (*last - *first >= kMaxJobs / batch.presets.size()) {
+    throw InputError("--seeds {}: makes over {} jobs; split the sweep", text, withCommas(kMaxJobs));
   }
   return SeedRange{*first, *last - *first + 1};
 }

@@ -2,10 +2,10 @@
 
 #include "base/file_set.hpp"
 #include "base/text.hpp"
+#include "build/depfile.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/running.hpp"
-#include "pipeline/depfile.hpp"
 
 namespace meshkiln {
 namespace {
@@ -70,16 +70,16 @@ void checkOutputs(const BuildArguments& arguments, const Destination& destinatio
 }
 
 std::optional<Shard> shardOf(const BuildArguments& arguments) {
-  constexpr int kMostShards = 1'000'000;
+  constexpr int kMaxShards = 1'000'000;
   const std::string& text = arguments.shard;
   if (text.empty()) return std::nullopt;
   const std::size_t slash = text.find('/');
   const auto count =
-      slash == std::string::npos ? std::nullopt : wholeNumber(text.substr(slash + 1), 1, kMostShards);
+      slash == std::string::npos ? std::nullopt : wholeNumber(text.substr(slash + 1), 1, kMaxShards);
   const auto index = count ? wholeNumber(text.substr(0, slash), 1, *count) : std::nullopt;
   if (!index)
     throw InputError("--shard {}: write I/N, with I from 1 to N and N up to {}", text,
-                     withCommas(kMostShards));
+                     withCommas(kMaxShards));
   if (!arguments.output.ends_with('/'))
     throw InputError("--shard: shares out a folder's chunks; give -o DIR/");
   if (!arguments.maps.empty() || !arguments.preview.empty()) {

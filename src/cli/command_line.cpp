@@ -4,13 +4,13 @@
 
 #include "base/text.hpp"
 
+#include "build/run.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
+#include "cli/manual/completions.hpp"
+#include "cli/manual/man_page.hpp"
 #include "cli/options.hpp"
-#include "manual/completions.hpp"
-#include "manual/man_page.hpp"
-#include "pipeline/run.hpp"
-#include "preset/schema.hpp"
+#include "config/schema.hpp"
 
 namespace meshkiln {
 namespace {

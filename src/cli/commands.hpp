@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/arguments.hpp"
-#include "preset/request.hpp"
+#include "config/request.hpp"
 
 namespace meshkiln {
 

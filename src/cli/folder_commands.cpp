@@ -1,8 +1,8 @@
 #include "base/text.hpp"
-#include "check/verify.hpp"
+#include "build/merge.hpp"
 #include "cli/console.hpp"
 #include "cli/running.hpp"
-#include "pipeline/merge.hpp"
+#include "tools/verify.hpp"
 
 namespace meshkiln {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "preset/key.hpp"
+#include "config/key.hpp"
 
 namespace meshkiln {
 

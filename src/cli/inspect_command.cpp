@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "check/inspect.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "tools/inspect.hpp"
 
 namespace meshkiln {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "preset/built_ins.hpp"
+#include "config/built_ins.hpp"
 
 namespace meshkiln {
 

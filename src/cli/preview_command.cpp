@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "pipeline/picture.hpp"
+#include "tools/picture.hpp"
 
 namespace meshkiln {
 namespace {
@@ -9,13 +9,13 @@ namespace {
 /// "800,600", "800x600", or one number for a square.
 void setSize(const std::string& text, PreviewOptions& options) {
   const std::size_t mark = text.find_first_of(",xX");
-  const auto width = wholeNumber(text.substr(0, mark), kLeastPreviewSide, kMostPreviewSide);
+  const auto width = wholeNumber(text.substr(0, mark), kMinPreviewSide, kMaxPreviewSide);
   const auto height = mark == std::string::npos
                           ? width
-                          : wholeNumber(text.substr(mark + 1), kLeastPreviewSide, kMostPreviewSide);
+                          : wholeNumber(text.substr(mark + 1), kMinPreviewSide, kMaxPreviewSide);
   if (!width || !height) {
-    throw InputError("--size {}: write WIDTH,HEIGHT in pixels, each from {} to {}", text, kLeastPreviewSide,
-                     kMostPreviewSide);
+    throw InputError("--size {}: write WIDTH,HEIGHT in pixels, each from {} to {}", text, kMinPreviewSide,
+                     kMaxPreviewSide);
   }
   options.width = *width;
   options.height = *height;

@@ -2,8 +2,8 @@
 
 // What building one shape and building a batch have in common.
 
+#include "build/run.hpp"
 #include "cli/commands.hpp"
-#include "pipeline/run.hpp"
 
 namespace meshkiln {
 

@@ -30,7 +30,7 @@ std::vector<bool> mend(std::vector<Value>& values, Value replacement, std::strin
 }  // namespace
 
 ObjectMeshes::ObjectMeshes(const std::string& name, const glm::dvec3& offset,
-                           const std::optional<Contact>& collider) {
+                           const std::optional<PhysicsMaterial>& collider) {
   meshes_[1].topology = Topology::Lines;
   meshes_[2].topology = Topology::Points;
   for (Mesh& mesh : meshes_) {

@@ -16,7 +16,7 @@ namespace meshkiln {
 class ObjectMeshes {
  public:
   ObjectMeshes(const std::string& name, const glm::dvec3& offset,
-               const std::optional<Contact>& collider = {});
+               const std::optional<PhysicsMaterial>& collider = {});
   Mesh& of(Topology topology);
   /// Gives the sink those that are not empty.
   void handOver(const ReadSink& sink) const;

@@ -9,7 +9,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr std::size_t kMostClippedCorners = 1024;  // Clipping ears can take cubic time.
+constexpr std::size_t kMaxClippedCorners = 1024;  // Clipping ears can take cubic time.
 
 glm::dvec3 areaVector(const glm::dvec3& a, const glm::dvec3& b, const glm::dvec3& c) {
   return glm::cross(b - a, c - a);
@@ -71,7 +71,7 @@ void triangulatePolygon(std::span<const std::uint32_t> polygon, std::span<const 
     indices.insert(indices.end(), polygon.begin(), polygon.end());
   } else if (polygon.size() == 4) {
     appendFan(polygon, hubOfQuad(polygon, positions), indices);
-  } else if (polygon.size() <= kMostClippedCorners) {
+  } else if (polygon.size() <= kMaxClippedCorners) {
     clipEars({polygon.begin(), polygon.end()}, positions, indices);
   } else {
     appendFan(polygon, 0, indices);

@@ -9,7 +9,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr std::uint64_t kMostPixelsInAByte = 512;  // Huffman codes spend a bit or more on each 8 x 8 block.
+constexpr std::uint64_t kMaxPixelsInAByte = 512;  // Huffman codes spend a bit or more on each 8 x 8 block.
 
 class JpegDecoder final : public ImageDecoder {
  public:
@@ -24,7 +24,7 @@ class JpegDecoder final : public ImageDecoder {
     header.height = static_cast<int>(jpeg_.image_height);
     header.channels = jpeg_.num_components == 1 ? 1 : 3;
     header.widelyRead = !inked && jpeg_.arith_code == FALSE;
-    if (jpeg_.arith_code == FALSE) requireFileBytes(header.pixels() / kMostPixelsInAByte);
+    if (jpeg_.arith_code == FALSE) requireFileBytes(header.pixels() / kMaxPixelsInAByte);
     if (inked) inks_.resize(std::size_t{4} * header.width);
   }
 

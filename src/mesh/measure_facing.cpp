@@ -14,7 +14,7 @@ constexpr double kReversedPatch = -0.1;
 constexpr double kInvertedNormal = -0.5;
 
 /// One bit for each of the six axis directions along which `vector` has a positive part.
-unsigned sidesOf(const glm::dvec3& vector) {
+unsigned signsOf(const glm::dvec3& vector) {
   unsigned sides = 0;
   for (int axis = 0; axis < 3; ++axis)
     sides |= ((vector[axis] > 0 ? 1U : 0U) | (vector[axis] < 0 ? 2U : 0U)) << 2 * axis;
@@ -25,7 +25,7 @@ unsigned opposite(unsigned sides) {
   return (sides & 0b010101U) << 1 | (sides & 0b101010U) >> 1;
 }
 
-struct Patch {
+struct FacingPatch {
   double agreement = 0;  // Summed over the corners: area times cosine.
   double area = 0;
   unsigned sidesOfAllFaces = ~0U;
@@ -35,15 +35,15 @@ struct Patch {
   void add(const glm::dvec3& face, const glm::dvec3& normals) {
     agreement += glm::dot(face, normals);
     area += 3 * glm::length(face);
-    if (face != glm::dvec3(0)) sidesOfAllFaces &= sidesOf(face);
-    sidesOfSomeFace |= sidesOf(face);
+    if (face != glm::dvec3(0)) sidesOfAllFaces &= signsOf(face);
+    sidesOfSomeFace |= signsOf(face);
   }
 
   /// A height field whose faces and normals all look to the same side is right, however rough it is.
   /// On cliffs, rounding can lay the normals level, and so join a solid's walls to its top. Along the two
   /// axes that can be up, it is therefore enough that nothing looks down.
   bool isHeightField() const {
-    const unsigned up = sidesOf({0, 1, 1}) & sidesOfSomeFace & ~opposite(sidesOfSomeFace);
+    const unsigned up = signsOf({0, 1, 1}) & sidesOfSomeFace & ~opposite(sidesOfSomeFace);
     return (((sidesOfAllFaces & sidesOfSomeNormal) | up) & ~opposite(sidesOfSomeNormal)) != 0;
   }
 
@@ -59,15 +59,15 @@ std::span<const std::uint32_t> verticesOf(const Mesh& mesh, std::size_t triangle
   return std::span(mesh.indices).subspan(3 * triangle, 3);
 }
 
-std::vector<Patch> surveyPatches(const Mesh& mesh, std::span<const std::uint32_t> numbers,
-                                 std::size_t count) {
-  std::vector<Patch> patches(count);
+std::vector<FacingPatch> surveyPatches(const Mesh& mesh, std::span<const std::uint32_t> numbers,
+                                       std::size_t count) {
+  std::vector<FacingPatch> patches(count);
   std::vector<glm::vec3> units(mesh.normals.size());
   std::vector<std::uint8_t> sides(mesh.normals.size());
   std::ranges::transform(mesh.normals, units.begin(), unitOrZero);
-  std::ranges::transform(mesh.normals, sides.begin(), sidesOf);
+  std::ranges::transform(mesh.normals, sides.begin(), signsOf);
   for (std::size_t triangle = 0; triangle < numbers.size(); ++triangle) {
-    Patch& patch = patches[numbers[triangle]];
+    FacingPatch& patch = patches[numbers[triangle]];
     glm::dvec3 normals(0);
     for (const std::uint32_t vertex : verticesOf(mesh, triangle)) {
       normals += units[vertex];
@@ -101,10 +101,10 @@ void FacingJudge::addEdge(std::span<const EdgeUse> uses) {
 FacingJudge::Verdict FacingJudge::verdict() {
   Verdict verdict{std::vector<bool>(patches_.size()), std::vector<bool>(onRim_.size())};
   if (mesh_.normals.empty()) return verdict;
-  const std::vector<Patch> patches = surveyPatches(mesh_, patches_, numberPatches());
+  const std::vector<FacingPatch> patches = surveyPatches(mesh_, patches_, numberPatches());
   std::vector<glm::dvec3> around;  // For each vertex, the sum of its faces; only where there is doubt.
   for (std::size_t triangle = 0; triangle < patches_.size(); ++triangle) {
-    const Patch& patch = patches[patches_[triangle]];
+    const FacingPatch& patch = patches[patches_[triangle]];
     verdict.reversed[triangle] = patch.isReversed();
     if (patch.isReversed() || patch.isHeightField()) continue;
     around.resize(onRim_.size(), glm::dvec3(0));

@@ -53,7 +53,7 @@ struct IndexPattern {
 };
 
 /// How a collider's surface answers a touch.
-struct Contact {
+struct PhysicsMaterial {
   double friction = 0;
   double restitution = 0;
 };
@@ -72,7 +72,7 @@ struct Mesh {
   std::optional<IndexPattern> pattern;
   int level = 0;          // Of detail; 0 is the finest. Others go only to a format that `holdsLevels`.
   int coarserLevels = 0;  // On level 0: levels 1 to this number follow at once.
-  std::optional<Contact> collider;  // Set on a bare mesh: one submesh, without a material.
+  std::optional<PhysicsMaterial> collider;  // Set on a bare mesh: one submesh, without a material.
 
   /// Faces, lines or points.
   std::size_t elements() const { return indices.size() / cornersOf(topology); }

@@ -14,7 +14,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr int kSide = Tile::kSide;
+constexpr int kTextureSide = Tile::kTextureSide;
 
 /// 8-bit sRGB.
 struct Swatches {
@@ -27,10 +27,10 @@ struct Swatches {
 Image colored(const Tile& unevenTones, const Swatches& swatches) {
   const Tile tones = evened(unevenTones);
   const Tile stains = tileNoise({11, 11}, 3, 0.7F, 1);
-  Image image({kSide, kSide, 3, 8});
+  Image image({kTextureSide, kTextureSide, 3, 8});
   std::uint8_t* code = image.bytes.data();
-  for (int y = 0; y < kSide; ++y) {
-    for (int x = 0; x < kSide; ++x) {
+  for (int y = 0; y < kTextureSide; ++y) {
+    for (int x = 0; x < kTextureSide; ++x) {
       const float tone = tones(x, y);
       const glm::vec3 color = swatches.middle + (swatches.middle - swatches.dark) * std::min(tone, 0.0F) +
                               (swatches.light - swatches.middle) * std::max(tone, 0.0F) +
@@ -103,8 +103,8 @@ Image sandTexture() {
   const Tile mottle = tileNoise({20, 20}, 3, 0.7F, 22);
   // Two trains of ripples take turns, which makes crests fork and end.
   const Tile heights = Tile::of([&](int x, int y) {
-    const float first = ripple(static_cast<float>(3 * x + 15 * y) / kSide + drift(x, y) * 0.7F);
-    const float second = ripple(static_cast<float>(4 * x + 18 * y) / kSide + drift(x, y) * 0.7F);
+    const float first = ripple(static_cast<float>(3 * x + 15 * y) / kTextureSide + drift(x, y) * 0.7F);
+    const float second = ripple(static_cast<float>(4 * x + 18 * y) / kTextureSide + drift(x, y) * 0.7F);
     return first + (second - first) * clamp01(0.5F + strength(x, y) * 1.2F);
   });
   const Tile tones = Tile::of([&](int x, int y) {
@@ -121,7 +121,7 @@ Image grassTexture() {
   Tile tones = Tile::of([](int x, int y) { return randomAt(x, y, 32) * 0.2F - 0.7F; });
   for (int blade = 0; blade < kBlades; ++blade) {
     const auto random = [blade](int which) { return randomAt(blade, which, 33); };
-    const glm::vec2 root = (glm::vec2(random(0), random(1)) * 0.5F + 1.0F) * static_cast<float>(kSide);
+    const glm::vec2 root = (glm::vec2(random(0), random(1)) * 0.5F + 1.0F) * static_cast<float>(kTextureSide);
     const glm::ivec2 pixel(root);
     const glm::vec2 way(random(2) + lean(pixel.x, pixel.y), random(3) + lean(pixel.y + 90, pixel.x));
     drawBlade(tones, root, glm::normalize(way), random(4) * 0.08F, 9 + static_cast<int>(random(5) * 4),

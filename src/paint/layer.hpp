@@ -9,7 +9,7 @@
 
 namespace meshkiln {
 
-inline constexpr std::size_t kMostLayers = 16;
+inline constexpr std::size_t kMaxLayers = 16;
 
 /// One coat of paint. The first of a list covers everything, whatever its height and slope.
 struct Layer {

@@ -11,7 +11,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr double kLeastBlend = 1e-4;
+constexpr double kMinBlend = 1e-4;
 constexpr double kSlopeFade = 5;  // Degrees on either side of a limit.
 
 /// The arc cosine in degrees, within 0.005: Abramowitz and Stegun, formula 4.4.45.
@@ -30,7 +30,7 @@ bool showsTexture(const Layer& layer) {
 LayerStack::LayerStack(std::span<const Layer> layers, const HeightRange& range)
     : lowest_(static_cast<float>(range.exaggeration * range.low)),
       middleHeight_(static_cast<float>(range.exaggeration * (range.low + range.high) / 2)) {
-  assert(!layers.empty() && layers.size() <= kMostLayers);
+  assert(!layers.empty() && layers.size() <= kMaxLayers);
   // The ends are rounded as the heights were, so that a sample at `low` or `high` has place 0 or 1.
   const float span = static_cast<float>(range.exaggeration * range.high) - lowest_;
   if (std::isnormal(span)) perHeight_ = 1 / span;
@@ -53,7 +53,7 @@ LayerStack::Coat LayerStack::coatOf(const Layer& layer) {
   const auto ramp = [](double fullAt, double width) {
     return Ramp{static_cast<float>(fullAt), static_cast<float>(1 / width)};
   };
-  coat.height = ramp(layer.startHeight + layer.blendStrength / 2, layer.blendStrength + kLeastBlend);
+  coat.height = ramp(layer.startHeight + layer.blendStrength / 2, layer.blendStrength + kMinBlend);
   coat.limitsSlope = layer.slope.x > 0 || layer.slope.y < 90;
   if (layer.slope.x > 0) coat.steepEnough = ramp(layer.slope.x + kSlopeFade, 2 * kSlopeFade);
   if (layer.slope.y < 90) coat.gentleEnough = ramp(layer.slope.y - kSlopeFade, -2 * kSlopeFade);
@@ -110,7 +110,7 @@ Batch3 LayerStack::plainColors(const Shares& shares, std::size_t padded) const {
     const float* shares;
     std::array<Lanes, 3> color;
   };
-  std::array<Part, kMostLayers> parts;
+  std::array<Part, kMaxLayers> parts;
   std::size_t count = 0;
   for (std::size_t layer = 0; layer < coats_.size(); ++layer) {
     const glm::vec3 plain = coats_[layer].plain;

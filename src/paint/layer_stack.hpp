@@ -13,14 +13,14 @@ class MipMap;
 
 /// Each layer's part in the final colour of each point. A point's shares add up to 1.
 struct Shares {
-  std::bitset<kMostLayers> present;  // The other layers have no share anywhere, and their `of` is not set.
-  std::array<Batch, kMostLayers> of;
+  std::bitset<kMaxLayers> present;  // The other layers have no share anywhere, and their `of` is not set.
+  std::array<Batch, kMaxLayers> of;
 };
 
 /// The layer formula, for any points.
 class LayerStack {
  public:
-  /// 1 to `kMostLayers` layers.
+  /// 1 to `kMaxLayers` layers.
   LayerStack(std::span<const Layer> layers, const HeightRange& range);
 
   std::size_t size() const { return coats_.size(); }

@@ -32,7 +32,7 @@ TakePoints paintInto(const LayerStack& stack, Image& image) {
 
 void findLargest(const Shares& shares, std::span<std::uint8_t> layers) {
   Batch largest{};
-  for (std::size_t layer = 0; layer < kMostLayers; ++layer) {
+  for (std::size_t layer = 0; layer < kMaxLayers; ++layer) {
     if (!shares.present[layer]) continue;
     for (std::size_t i = 0; i < layers.size(); ++i) {
       const float share = shares.of[layer][i];
@@ -46,7 +46,7 @@ void findLargest(const Shares& shares, std::span<std::uint8_t> layers) {
 void encodeShares(const Shares& shares, std::size_t first, std::size_t count, std::span<Image> maps) {
   Batch total{};
   std::array<int, kBatchSize> given{};
-  for (std::size_t layer = 0; layer < kMostLayers; ++layer) {
+  for (std::size_t layer = 0; layer < kMaxLayers; ++layer) {
     if (!shares.present[layer]) continue;
     std::uint8_t* const codes = &maps[layer / 4].bytes[4 * first + layer % 4];
     for (std::size_t i = 0; i < count; ++i) {

@@ -45,7 +45,7 @@ struct BakeSettings {
 /// region, void where there is no terrain.
 class Painter {
  public:
-  /// 1 to `kMostLayers` layers.
+  /// 1 to `kMaxLayers` layers.
   Painter(std::span<const Layer> layers, const Lattice& lattice, const HeightRange& range);
 
   /// In linear light, one for each vertex.

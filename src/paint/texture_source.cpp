@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kBuiltinPrefix = "builtin:";
 constexpr std::size_t kLargestSquare = 16'384;  // The most that graphics cards commonly take.
-constexpr std::uintmax_t kMostFileBytes = 2'000'000'000;
+constexpr std::uintmax_t kMaxFileBytes = 2'000'000'000;
 
 /// In the order of `kBuiltinTextureNames`.
 constexpr std::array kGenerators{waterTexture, sandTexture, grassTexture, rockTexture, snowTexture};
@@ -37,9 +37,9 @@ std::string readTextureFile(const std::string& path) {
                      path, header.width, header.height, kLargestSquare);
   }
   std::error_code unknown;
-  if (const auto bytes = std::filesystem::file_size(path, unknown); !unknown && bytes > kMostFileBytes) {
+  if (const auto bytes = std::filesystem::file_size(path, unknown); !unknown && bytes > kMaxFileBytes) {
     throw InputError("{}: {} is too large for a texture; keep it under {}", path,
-                     byteSize(static_cast<double>(bytes)), byteSize(kMostFileBytes));
+                     byteSize(static_cast<double>(bytes)), byteSize(kMaxFileBytes));
   }
   return readFile(path);
 }

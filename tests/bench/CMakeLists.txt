@@ -3,7 +3,7 @@ find_package(PNG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(bench ${sources})
 target_include_directories(bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(bench PRIVATE meshkiln_format meshkiln_height meshkiln_image PNG::PNG ${CMAKE_DL_LIBS})
+target_link_libraries(bench PRIVATE meshkiln_format meshkiln_terrain meshkiln_image PNG::PNG ${CMAKE_DL_LIBS})
 # `./dev bench` installs package.json into the last folder.
 target_compile_definitions(bench PRIVATE MESHKILN_BINARY="$<TARGET_FILE:meshkiln>"
                                          BENCH_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"

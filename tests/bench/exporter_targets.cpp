@@ -10,7 +10,7 @@ namespace meshkiln::bench {
 namespace {
 
 /// A peer that needs more gives up, and leaves the machine usable.
-constexpr const char* kMostMemory = "--data=17179869184";
+constexpr const char* kMaxMemory = "--data=17179869184";
 
 Words threeJs() {
   needPackage("three");
@@ -26,7 +26,7 @@ Words blender() {
 Figure overExporter(Words peer, int side, const std::string& out) {
   const Words terrain{"terrain", "--samples", std::to_string(side)};
   meshkilnRun(terrain + Words{"--map", "height=grid.r32"})();
-  peer = Words{"prlimit", kMostMemory} + peer + Words{"grid.r32", std::to_string(side), out};
+  peer = Words{"prlimit", kMaxMemory} + peer + Words{"grid.r32", std::to_string(side), out};
   return overSlowPeer(terrain + Words{"-o", out}, peer);
 }
 

@@ -124,8 +124,8 @@ Figure timeRatio(const Action& ours, const std::vector<Action>& theirs, int roun
 }
 
 Target twoThreadsOverOne(const std::string& name, const Words& words) {
-  constexpr double kMost = 0.588;  // 1.7 times as fast.
-  return {name, "time on two threads over time on one", kMost, [=] {
+  constexpr double kMax = 0.588;  // 1.7 times as fast.
+  return {name, "time on two threads over time on one", kMax, [=] {
             return timeRatio(meshkilnRun(words + Words{"-j", "2"}), meshkilnRun(words + Words{"-j", "1"}));
           }};
 }

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "bench/measure.hpp"
-#include "height/noise.hpp"
+#include "terrain/noise.hpp"
 
 namespace meshkiln::bench {
 namespace {

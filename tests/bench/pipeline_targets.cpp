@@ -10,7 +10,7 @@
 namespace meshkiln::bench {
 namespace {
 
-constexpr const char* kTextures = R"(layers=[{"texture": "builtin:sand"},
+constexpr const char* kTexturedLayers = R"(layers=[{"texture": "builtin:sand"},
     {"texture": "builtin:grass", "startHeight": 0.42, "blendStrength": 0.1},
     {"texture": "builtin:rock", "slope": [25, 90]}])";
 
@@ -46,7 +46,7 @@ Figure rerunOverFirstRun(const Words& world) {
 }
 
 Figure texturedRerun() {
-  return rerunOverFirstRun({"terrain", "--samples", "953", "--set", kTextures});
+  return rerunOverFirstRun({"terrain", "--samples", "953", "--set", kTexturedLayers});
 }
 
 Figure adaptiveRerun() {

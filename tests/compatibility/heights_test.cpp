@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-const fs::path kFixtures = FIXTURES;
+const fs::path kHeightFixtures = FIXTURES;
 
 /// The hash of the distinct positions as sorted floats, which neither chunks, triangles nor encoding affect.
 std::string hashOfSamples(const std::string& type, const std::string& preset) {
@@ -30,7 +30,7 @@ std::string hashOfSamples(const std::string& type, const std::string& preset) {
 /// By the preset's path.
 std::map<std::string, std::string> recordedHashes() {
   std::map<std::string, std::string> hashes;
-  std::istringstream lines(load(kFixtures / "heights.txt"));
+  std::istringstream lines(load(kHeightFixtures / "heights.txt"));
   for (std::string hash, path; lines >> hash >> path;) hashes[path] = hash;
   return hashes;
 }
@@ -39,10 +39,10 @@ std::map<std::string, std::string> recordedHashes() {
 
 TEST_CASE_FIXTURE(Scratch, "version 1 presets keep their heights") {
   auto hashes = recordedHashes();
-  for (const auto& [file, text] : contents(kFixtures / "presets")) {
+  for (const auto& [file, text] : contents(kHeightFixtures / "presets")) {
     if (!file.ends_with(".json")) continue;
     const std::string path = "presets/" + file;
-    const std::string hash = hashOfSamples("terrain", kFixtures / path);
+    const std::string hash = hashOfSamples("terrain", kHeightFixtures / path);
     CHECK_MESSAGE(hash == hashes[path], hash, " ", path);
     hashes.erase(path);
   }
@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(Scratch, "the built-ins keep their names and heights") {
     const auto resolved = [&](const std::string& preset) {
       return Json::parse(runMeshkiln({type, preset, "--print-preset"}).out);
     };
-    const Json now = resolved(name), frozen = resolved(kFixtures / path);
+    const Json now = resolved(name), frozen = resolved(kHeightFixtures / path);
     for (const char* key : {"samples", "spacing", "size", "resolution", "height", "exaggeration", "seed",
                             "noise", "falloff", "curve"})
       CHECK_MESSAGE(now.value(key, Json()) == frozen.value(key, Json()), name, ": ", std::string(key));

@@ -4,7 +4,7 @@
 
 #include "base/file_set.hpp"
 #include "base/read_file.hpp"
-#include "preset/key.hpp"
+#include "config/key.hpp"
 
 using namespace meshkiln;
 

@@ -243,7 +243,7 @@ TEST_CASE_FIXTURE(Scratch, "a GLB's gap holds the longest names and numbers, and
       Mesh& mesh = meshes.emplace_back(stripOf(longName(i), 5));
       mesh.offset = glm::dvec3(-1.2345678901234567e-300);
       mesh.positions.assign(5, glm::vec3(-1.2345678e-30F));
-      mesh.collider = Contact{mesh.offset.x, mesh.offset.x};
+      mesh.collider = PhysicsMaterial{mesh.offset.x, mesh.offset.x};
       mesh.level = i % 2;
       mesh.coarserLevels = 1 - i % 2;
       mesh.submeshes = {{longMaterial(i), 0, 3}, {longMaterial(1000), 3, 3}, {longMaterial(1001), 6, 3}};
@@ -262,7 +262,7 @@ TEST_CASE_FIXTURE(Scratch, "coarser levels stay out of the scene, and a collider
   meshes[0].coarserLevels = 2;
   meshes[1].level = 1;
   meshes[2].level = 2;
-  meshes[3].collider = Contact{0.5, 0};
+  meshes[3].collider = PhysicsMaterial{0.5, 0};
   meshes[3].submeshes[0].material = nullptr;
   const Parsed file = parseGlb(written("a.glb", meshes));
   CHECK(file.at("scenes", 0)["nodes"] == json{0, 3});

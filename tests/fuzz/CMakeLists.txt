@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(fuzz_targets OBJECT ${sources})
 target_include_directories(fuzz_targets PRIVATE ..)
-target_link_libraries(fuzz_targets PUBLIC meshkiln_pipeline meshkiln_check PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(fuzz_targets PUBLIC meshkiln_build meshkiln_tools PRIVATE nlohmann_json::nlohmann_json)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
   # The mutators' own branches are not what the fuzzer should explore.

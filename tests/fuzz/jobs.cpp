@@ -3,24 +3,24 @@
 #include <algorithm>
 #include <cmath>
 
-#include "check/inspect.hpp"
-#include "check/verify.hpp"
 #include "fuzz/target.hpp"
 #include "image/png_writer.hpp"
 #include "mesh/chunk_plan.hpp"
+#include "tools/inspect.hpp"
+#include "tools/verify.hpp"
 
 namespace meshkiln::fuzz {
 namespace {
 
-constexpr std::uint64_t kMostSmallSamples = 400;
-constexpr std::uint64_t kMostSmallMeshes = 24;
-constexpr std::uint64_t kMostSmallTexels = 2048;
+constexpr std::uint64_t kMaxSmallSamples = 400;
+constexpr std::uint64_t kMaxSmallMeshes = 24;
+constexpr std::uint64_t kMaxSmallTexels = 2048;
 
 bool isSmall(const Preset& preset) {
   const ChunkPlan plan(preset.sheets, preset.chunkSide);
   const std::uint64_t side = preset.terrain && preset.terrain->paint ? preset.terrain->paint->textureSize : 0;
-  return plan.count() * preset.levels() <= kMostSmallMeshes && plan.total().samples <= kMostSmallSamples &&
-         plan.count() * side * side <= kMostSmallTexels;
+  return plan.count() * preset.levels() <= kMaxSmallMeshes && plan.total().samples <= kMaxSmallSamples &&
+         plan.count() * side * side <= kMaxSmallTexels;
 }
 
 void shrink(const Preset& preset, Request& request) {

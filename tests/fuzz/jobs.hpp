@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "build/run.hpp"
 #include "fuzz/sandbox.hpp"
-#include "pipeline/run.hpp"
 
 namespace meshkiln::fuzz {
 

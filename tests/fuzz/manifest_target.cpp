@@ -1,11 +1,11 @@
 // A folder that meshkiln wrote, with another manifest in it, goes to each command that reads one.
 
 #include "base/read_file.hpp"
-#include "check/verify.hpp"
+#include "build/merge.hpp"
 #include "fuzz/jobs.hpp"
 #include "fuzz/mutators.hpp"
-#include "manifest/read_manifest.hpp"
-#include "pipeline/merge.hpp"
+#include "target/read_manifest.hpp"
+#include "tools/verify.hpp"
 
 namespace meshkiln::fuzz {
 namespace {

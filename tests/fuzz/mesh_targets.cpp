@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/read_file.hpp"
-#include "check/inspect.hpp"
 #include "format/read_parts.hpp"
 #include "fuzz/jobs.hpp"
 #include "fuzz/mutators.hpp"
+#include "tools/inspect.hpp"
 
 namespace meshkiln::fuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "preset/key.hpp"
+#include "config/key.hpp"
 
 namespace meshkiln::fuzz {
 namespace {

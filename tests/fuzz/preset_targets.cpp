@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "config/built_ins.hpp"
 #include "fuzz/jobs.hpp"
 #include "fuzz/mutators.hpp"
-#include "preset/built_ins.hpp"
 
 namespace meshkiln::fuzz {
 namespace {

@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-meshkiln_tests(interface test_process meshkiln_preset meshkiln_image nlohmann_json::nlohmann_json)
+meshkiln_tests(interface test_process meshkiln_config meshkiln_image nlohmann_json::nlohmann_json)

@@ -3,8 +3,8 @@
 #include <regex>
 #include <set>
 
+#include "config/key.hpp"
 #include "interface/attempts.hpp"
-#include "preset/key.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;

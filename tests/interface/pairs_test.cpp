@@ -9,14 +9,14 @@ using namespace meshkiln::test;
 
 namespace {
 
-const std::string kLayers =
+const std::string kPairLayers =
     R"(textureSize=8 layers=[{"tint":"#336699"},{"startHeight":0.5,"texture":"red.png"}] )";
 
 /// Each row holds the choices of one feature, other than its default.
 const std::vector<Words> kFeatures{
     {"shading=flat"},
     {"topology=quads", "topology=lines", "topology=points"},
-    {kLayers, kLayers + "paint=vertex", kLayers + "paint=texture", kLayers + "paint=submesh"},
+    {kPairLayers, kPairLayers + "paint=vertex", kPairLayers + "paint=texture", kPairLayers + "paint=submesh"},
     {"material.texture=blue.png"},
     {"heightmap=holed.r32", "heightmap=holed.r32 heightmap.holes=fill",
      "heightmap=holed.r32 heightmap.holes=99"},
@@ -31,7 +31,7 @@ const std::vector<Words> kFeatures{
 };
 
 const std::string kTerrain = "terrain samples=8 noise.scale=3";
-const Words kShapes{"plane resolution=7", "cube resolution=[5,1,2] faces.top.color=#336699", kTerrain};
+const Words kPairShapes{"plane resolution=7", "cube resolution=[5,1,2] faces.top.color=#336699", kTerrain};
 
 bool suits(const std::string& shape, const std::string& choice) {
   static const std::regex ofEveryShape("(shading|topology|material|collider|output).*");
@@ -98,13 +98,13 @@ std::vector<std::pair<std::string, std::string>> pairsOfChoices() {
 }  // namespace
 
 TEST_CASE_FIXTURE(Inputs, "each shape is written in each format and output mode") {
-  for (const std::string& shape : kShapes) {
+  for (const std::string& shape : kPairShapes) {
     for (std::size_t output = 0; output < kOutputs; ++output) CHECK(tryOut(shape, output));
   }
 }
 
 TEST_CASE_FIXTURE(Inputs, "each feature goes with each shape, format and output mode, or is refused") {
-  for (const std::string& shape : kShapes) {
+  for (const std::string& shape : kPairShapes) {
     for (const Words& feature : kFeatures) {
       for (const std::string& choice : feature) {
         if (!suits(shape, choice)) continue;

@@ -1,1 +1,1 @@
-meshkiln_tests(manual meshkiln_manual meshkiln_preset)
+meshkiln_tests(manual meshkiln_cli)

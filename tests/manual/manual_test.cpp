@@ -3,10 +3,10 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "manual/completions.hpp"
-#include "manual/man_page.hpp"
-#include "manual/phrasing.hpp"
-#include "preset/key.hpp"
+#include "cli/manual/completions.hpp"
+#include "cli/manual/man_page.hpp"
+#include "cli/manual/phrasing.hpp"
+#include "config/key.hpp"
 #include "support/scratch.hpp"
 
 namespace meshkiln::test {

@@ -4,18 +4,18 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "adaptive/simplify.hpp"
-#include "adaptive/solid.hpp"
 #include "base/bytes.hpp"
 #include "format/obj/decimal.hpp"
 #include "format/obj/obj_lines.hpp"
-#include "height/noise.hpp"
-#include "height/shaping.hpp"
 #include "mesh/cube.hpp"
 #include "mesh/grid.hpp"
 #include "mesh/subset.hpp"
 #include "paint/builtin_textures.hpp"
 #include "paint/painter.hpp"
+#include "simplify/simplify.hpp"
+#include "simplify/solid.hpp"
+#include "terrain/noise.hpp"
+#include "terrain/shaping.hpp"
 
 using namespace meshkiln;
 

@@ -7,7 +7,7 @@ builds=$(realpath "$1")
 # shellcheck source=tests/support/checks.sh
 source "$root/tests/support/checks.sh"
 
-sources=("$root"/src/{height,mesh,adaptive,paint}/*.cpp "$root"/src/{base/portable_math,image/srgb_tables}.cpp
+sources=("$root"/src/{terrain,mesh,simplify,paint}/*.cpp "$root"/src/{base/portable_math,image/srgb_tables}.cpp
   "$root"/src/format/obj/{decimal,obj_lines}.cpp "$root/tests/portable/digests.cpp")
 # The product's own floating-point options, so that dropping one there fails here.
 read -ra options < <(sed -n 's/^add_compile_options(\(-f.*\))$/\1/p' "$root/CMakeLists.txt") || true

@@ -57,7 +57,7 @@ class GlbWriter final : public MeshWriter {
 
  private:
   void checkLength(std::uint64_t bytes) const {
-    if (bytes <= kMostGlbBytes) return;
+    if (bytes <= kMaxGlbBytes) return;
     throw InputError("{}: a GLB file must stay under 4 GiB; write a .gltf file, or a folder of chunks",
                      nameInMessages(files_));
   }

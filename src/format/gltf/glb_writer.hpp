@@ -8,9 +8,9 @@
 namespace meshkiln {
 
 /// The header gives the file's length in 32 bits.
-inline constexpr std::uint64_t kMostGlbBytes = 0xFFFF'FFFF;
+inline constexpr std::uint64_t kMaxGlbBytes = 0xFFFF'FFFF;
 
-/// One file that holds everything. The writer throws an InputError rather than pass `kMostGlbBytes`.
+/// One file that holds everything. The writer throws an InputError rather than pass `kMaxGlbBytes`.
 std::unique_ptr<MeshWriter> startGlbWriter(const WriterContext& context);
 
 }  // namespace meshkiln

@@ -64,7 +64,7 @@ Value coarserLevelsOf(int finest, int count) {
   return Value(Value::Object{{"ids", Value(std::move(ids))}});
 }
 
-Value extrasOf(const Contact& contact) {
+Value extrasOf(const PhysicsMaterial& contact) {
   return Value(
       Value::Object{{"friction", Value(contact.friction)}, {"restitution", Value(contact.restitution)}});
 }

@@ -11,7 +11,7 @@
 namespace meshkiln {
 
 /// The shortest text of a node, its mesh and the accessor and view of its positions.
-inline constexpr std::uint64_t kLeastJsonPerMesh = 230;
+inline constexpr std::uint64_t kMinJsonPerMesh = 230;
 
 /// The JSON of a glTF file with one stored buffer, and the layout of that buffer. Holds text, and no mesh
 /// data.

@@ -31,13 +31,13 @@ glm::dmat4 transformOf(const tinygltf::Node& node) {
 }
 
 /// Godot's convention.
-std::optional<Contact> colliderOf(const tinygltf::Node& node) {
+std::optional<PhysicsMaterial> colliderOf(const tinygltf::Node& node) {
   if (!node.name.ends_with("-colonly")) return std::nullopt;
   const auto number = [&](const char* key) {
     return node.extras.Has(key) && node.extras.Get(key).IsNumber() ? node.extras.Get(key).GetNumberAsDouble()
                                                                    : 0;
   };
-  return Contact{number("friction"), number("restitution")};
+  return PhysicsMaterial{number("friction"), number("restitution")};
 }
 
 void readMeshAt(const GltfContext& context, int index, const tinygltf::Node& node,

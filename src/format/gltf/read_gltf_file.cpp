@@ -95,10 +95,10 @@ void checkRequiredExtensions(const Json& document) {
 /// The library's own conversion takes any number, and is undefined for one that does not fit.
 template <typename Whole>
 Whole wholeAt(const Json& item, const char* key, Whole absent) {
-  constexpr double kMostExact = 0x1p53;
+  constexpr double kMaxExact = 0x1p53;
   if (!item.contains(key)) return absent;
   const auto number = item[key].get<double>();
-  const double most = std::min(kMostExact, static_cast<double>(std::numeric_limits<Whole>::max()));
+  const double most = std::min(kMaxExact, static_cast<double>(std::numeric_limits<Whole>::max()));
   if (number < 0 || number > most || number != std::floor(number))
     throw Unreadable("the glTF document is corrupt: a {} is {}", key, number);
   return static_cast<Whole>(number);

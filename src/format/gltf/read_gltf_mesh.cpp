@@ -102,7 +102,7 @@ void extend(std::vector<Value>& all, std::vector<Value>& more, std::size_t befor
 class MeshReader {
  public:
   MeshReader(const GltfContext& context, const std::string& name, const glm::dmat4& toWorld,
-             const std::optional<Contact>& collider)
+             const std::optional<PhysicsMaterial>& collider)
       : context_(context),
         name_(name),
         toWorld_(toWorld),
@@ -204,7 +204,7 @@ class MeshReader {
 }  // namespace
 
 void readGltfMesh(const GltfContext& context, const tinygltf::Mesh& mesh, const std::string& name,
-                  const glm::dmat4& toWorld, const std::optional<Contact>& collider) {
+                  const glm::dmat4& toWorld, const std::optional<PhysicsMaterial>& collider) {
   MeshReader(context, name, toWorld, collider).read(mesh);
 }
 

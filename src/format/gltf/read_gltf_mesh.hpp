@@ -16,6 +16,6 @@ struct GltfContext {
 
 /// Gives the sink all the primitives of `mesh` that can be read, joined and placed by `toWorld`.
 void readGltfMesh(const GltfContext& context, const tinygltf::Mesh& mesh, const std::string& name,
-                  const glm::dmat4& toWorld, const std::optional<Contact>& collider);
+                  const glm::dmat4& toWorld, const std::optional<PhysicsMaterial>& collider);
 
 }  // namespace meshkiln

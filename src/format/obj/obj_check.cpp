@@ -26,13 +26,13 @@ bool isIgnored(std::string_view keyword) {
 }
 
 /// Which indices follow the position's in a corner, or what is wrong with it.
-struct CornerForm {
+struct CornerIndices {
   unsigned slots = 0;  // One bit each for position, UV and normal.
   const Fault* fault = nullptr;
 };
 
-CornerForm formOf(std::string_view corner) {
-  CornerForm form;
+CornerIndices formOf(std::string_view corner) {
+  CornerIndices form;
   const char* next = corner.data();
   const char* const end = next + corner.size();
   for (unsigned slot = 1; slot <= 4; slot *= 2) {
@@ -129,7 +129,7 @@ class Checker {
     std::uint32_t count = 0;
     unsigned slots = 0;
     for (std::string_view rest = corners, word; !(word = takeWord(rest)).empty(); ++count) {
-      const CornerForm form = formOf(word);
+      const CornerIndices form = formOf(word);
       if (form.fault != nullptr) return note(*form.fault);
       if (count > 0 && form.slots != slots) return note(kMalformedFace);
       slots = form.slots;

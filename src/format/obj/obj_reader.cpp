@@ -91,7 +91,7 @@ class VertexMaker {
     newest_.resize(obj_.positions.size() + 1, kNone);
     std::uint32_t& newest = newest_[corner.position];
     std::uint32_t vertex = newest;
-    for (int tries = 0; vertex != kNone && tries < kMostTries; ++tries, vertex = made_[vertex].older) {
+    for (int tries = 0; vertex != kNone && tries < kMaxTries; ++tries, vertex = made_[vertex].older) {
       if (made_[vertex].corner == corner) return vertex;
     }
     made_.push_back({corner, newest});
@@ -126,7 +126,7 @@ class VertexMaker {
     Corner corner;
     std::uint32_t older = kNone;  // The vertex made before this one at the same position.
   };
-  static constexpr int kMostTries = 16;  // The tip of a cone can have any number of normals.
+  static constexpr int kMaxTries = 16;  // The tip of a cone can have any number of normals.
 
   const ObjData& obj_;
   std::vector<std::uint32_t> newest_;  // For each position.

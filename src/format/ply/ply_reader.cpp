@@ -158,9 +158,9 @@ bool readElements(std::string_view bytes, PlyData& data, Faults& faults) {
 }
 
 /// Lends one set of vertices to the faces, the edges and the points in turn.
-class Assembler {
+class PlyAssembler {
  public:
-  Assembler(Mesh vertices, const ReadSink& sink, Faults& faults)
+  PlyAssembler(Mesh vertices, const ReadSink& sink, Faults& faults)
       : mesh_(std::move(vertices)), sink_(sink), faults_(faults) {
     lost_ = mendVertices(mesh_, [&](std::string_view what, std::size_t vertex) {
       faults_.add(kNotFinite, [&] { return fmt::format("the {} of vertex {}", what, vertex); });
@@ -230,7 +230,7 @@ void readPly(const std::filesystem::path& path, const ReadSink& sink, Faults& fa
   sink.storedVertices(data.vertices.positions.size());
   if (sink.keepDigits && !data.exactPositions.empty())
     data.vertices.offset = roundFromNearby(data.exactPositions, data.vertices.positions);
-  Assembler assembler(std::move(data.vertices), sink, faults);
+  PlyAssembler assembler(std::move(data.vertices), sink, faults);
   assembler.giveFaces(data.corners, data.cornerCounts);
   assembler.giveEdges(data.edgeEnds);
   if (isCloud) assembler.givePoints();

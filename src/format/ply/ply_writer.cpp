@@ -13,7 +13,7 @@ namespace meshkiln {
 namespace {
 
 /// What the header declares, but for the counts.
-struct Layout {
+struct PlyLayout {
   Topology topology = Topology::Triangles;  // Triangles stand for quads too.
   bool normals = false;
   bool uvs = false;
@@ -21,7 +21,7 @@ struct Layout {
   /// Assimp drops the first byte of the data if it is a line feed. If it would be, a zero leads each
   /// vertex: any other way out would move a vertex, or fail on some mesh.
   bool padded = false;
-  bool operator==(const Layout&) const = default;
+  bool operator==(const PlyLayout&) const = default;
 
   std::size_t vertexBytes() const {
     return (padded ? 1 : 0) + sizeof(glm::vec3) + (normals ? sizeof(glm::vec3) : 0) +
@@ -29,7 +29,7 @@ struct Layout {
   }
 };
 
-Layout layoutOf(const Mesh& mesh, bool padded) {
+PlyLayout layoutOf(const Mesh& mesh, bool padded) {
   return {hasFaces(mesh.topology) ? Topology::Triangles : mesh.topology, !mesh.normals.empty(),
           !mesh.uvs.empty(), !mesh.colors.empty(), padded};
 }
@@ -47,7 +47,7 @@ bool startsWithLineFeed(const Mesh& mesh) {
   return (std::bit_cast<std::uint32_t>(mesh.positions[vertexAt(mesh, 0)].x) & 0xFF) == '\n';
 }
 
-std::string declarationsOf(const Layout& layout, std::uint64_t vertices, std::uint64_t elements) {
+std::string declarationsOf(const PlyLayout& layout, std::uint64_t vertices, std::uint64_t elements) {
   std::string text = fmt::format("element vertex {}\n", vertices);
   if (layout.padded) text += "property uchar padding\n";
   text += "property float x\nproperty float y\nproperty float z\n";
@@ -68,7 +68,7 @@ char* putColor(char* out, const glm::vec3& linear) {
   return put(out, std::array{code(linear.r), code(linear.g), code(linear.b)});
 }
 
-void putVertices(char* out, const Mesh& mesh, const Layout layout, std::size_t first, std::size_t end) {
+void putVertices(char* out, const Mesh& mesh, const PlyLayout layout, std::size_t first, std::size_t end) {
   for (std::size_t place = first; place < end; ++place) {
     const std::size_t vertex = vertexAt(mesh, place);
     if (layout.padded) *out++ = 0;
@@ -109,9 +109,9 @@ class PlyWriter final : public MeshWriter {
     const std::uint64_t firstVertex = vertices_;
     vertices_ += verticesIn(mesh);
     elements_ += mesh.elements();
-    if (vertices_ > kMostPlyVertices) {
+    if (vertices_ > kMaxPlyVertices) {
       throw InputError("{}: a PLY file holds at most {} vertices; write fewer, or a folder of chunks",
-                       nameInMessages(files_), withCommas(kMostPlyVertices));
+                       nameInMessages(files_), withCommas(kMaxPlyVertices));
     }
     if (firstVertex == 0) {
       start(mesh);
@@ -134,7 +134,7 @@ class PlyWriter final : public MeshWriter {
   void start(const Mesh& mesh) {
     layout_ = layoutOf(mesh, startsWithLineFeed(mesh));
     if (outline_.meshes > 1) {
-      gap_ = header(kMostPlyVertices, std::numeric_limits<std::uint64_t>::max()).size();
+      gap_ = header(kMaxPlyVertices, std::numeric_limits<std::uint64_t>::max()).size();
       file_.leaveGap(gap_);
       if (mesh.topology != Topology::Points) spool_.emplace(files_);
     } else {
@@ -163,7 +163,7 @@ class PlyWriter final : public MeshWriter {
   RecordWriter records_;
   std::string generator_;
   FileOutline outline_;
-  Layout layout_;
+  PlyLayout layout_;
   std::optional<Spool> spool_;
   std::uint64_t gap_ = 0;  // Bytes; 0 for a file of one mesh.
   std::uint64_t vertices_ = 0;
@@ -177,7 +177,7 @@ std::unique_ptr<MeshWriter> startPlyWriter(const WriterContext& context) {
 }
 
 std::uint64_t leastPlyBytes(const Content& content) {
-  const Layout layout{.normals = content.normals, .uvs = content.uvs, .colors = content.colors};
+  const PlyLayout layout{.normals = content.normals, .uvs = content.uvs, .colors = content.colors};
   // Points store no index, and have one for each vertex.
   const std::uint64_t storedIndices = content.indices - std::min(content.indices, content.vertices);
   return content.vertices * layout.vertexBytes() + storedIndices * sizeof(std::uint32_t);

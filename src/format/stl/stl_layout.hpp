@@ -10,7 +10,7 @@ namespace meshkiln {
 inline constexpr std::uint64_t kStlTextBytes = 80;
 inline constexpr std::uint64_t kStlHeadBytes = 84;
 inline constexpr std::uint64_t kStlFacetBytes = 50;
-inline constexpr std::uint64_t kMostStlFacets = 0xFFFF'FFFF;
+inline constexpr std::uint64_t kMaxStlFacets = 0xFFFF'FFFF;
 
 constexpr std::uint64_t stlBytes(std::uint64_t facets) {
   return kStlHeadBytes + facets * kStlFacetBytes;

@@ -65,9 +65,9 @@ class StlWriter final : public MeshWriter {
 
  private:
   void checkLength(std::uint64_t bytes) const {
-    if (bytes <= kMostStlBytes) return;
+    if (bytes <= kMaxStlBytes) return;
     throw InputError("{}: an STL file holds at most {} triangles; write fewer, or a folder of chunks",
-                     nameInMessages(files_), withCommas(kMostStlFacets));
+                     nameInMessages(files_), withCommas(kMaxStlFacets));
   }
 
   /// It must not begin with "solid", which marks the text form.

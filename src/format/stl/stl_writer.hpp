@@ -8,10 +8,10 @@
 
 namespace meshkiln {
 
-inline constexpr std::uint64_t kMostStlBytes = stlBytes(kMostStlFacets);
+inline constexpr std::uint64_t kMaxStlBytes = stlBytes(kMaxStlFacets);
 
 /// Binary STL: the triangles of all meshes, each with the normal that its corners give it.
-/// Throws an InputError rather than pass `kMostStlBytes`.
+/// Throws an InputError rather than pass `kMaxStlBytes`.
 std::unique_ptr<MeshWriter> startStlWriter(const WriterContext& context);
 
 std::uint64_t leastStlBytes(const Content& content);

@@ -1,1 +1,0 @@
-meshkiln_module(adaptive PUBLIC meshkiln_mesh)

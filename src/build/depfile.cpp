@@ -1,0 +1,58 @@
+#include "build/depfile.hpp"
+
+#include <algorithm>
+
+namespace meshkiln {
+namespace {
+
+enum class Side { Target, Prerequisite };
+
+/// Ninja undoes the escapes of space, #, : and $ only. It takes a name with another for a missing file, and
+/// so rebuilds.
+std::string escaped(const std::filesystem::path& path, Side side) {
+  const std::string& name = path.native();
+  if (name.find_first_of("\n\r\t") != std::string::npos || name.ends_with('\\')) {
+    throw InputError("--depfile: no depfile can hold the name {}; rename the file", name);
+  }
+  const std::string_view special = side == Side::Target ? " #:;*?[%" : " #:;*?[|";
+  std::string text = name.starts_with('~') ? "./" : "";
+  std::size_t backslashes = 0;
+  for (const char letter : name) {
+    // Make halves the backslashes before a special character, and those before a semicolon twice.
+    if (special.find(letter) != std::string_view::npos)
+      text.append((backslashes + 1) * (letter == ';' ? 3 : 1), '\\');
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+    // A bare = would make the rule an assignment, and it has no escape.
+    text += letter == '$' ? "$$" : letter == '=' ? "$(firstword =)" : std::string(1, letter);
+  }
+  return text;
+}
+
+/// With a rule of its own, an input that is gone makes the target stale, and does not stop Make. Ninja stops
+/// unless that rule spells the name as the list of inputs does.
+std::string ruleForInput(const std::filesystem::path& path) {
+  if (path.native().find('|') != std::string::npos) return "";
+  // A bare % makes a pattern, which matches the name itself, and which Make uses only if it has a recipe.
+  const bool isPattern = path.native().find('%') != std::string::npos;
+  return "\n" + escaped(path, Side::Prerequisite) + (isPattern ? ": ;" : ":");
+}
+
+}  // namespace
+
+BuildRule ruleFor(const Preset& preset, const RunOptions& options) {
+  BuildRule rule{mainOutputOf(preset, options), preset.presetFiles};
+  for (const Input& input : preset.inputs) {
+    if (std::ranges::find(rule.prerequisites, input.path) == rule.prerequisites.end())
+      rule.prerequisites.push_back(input.path);
+  }
+  return rule;
+}
+
+void Depfile::add(const BuildRule& rule) {
+  std::string text = escaped(rule.target, Side::Target) + ":";
+  for (const auto& path : rule.prerequisites) text += " \\\n  " + escaped(path, Side::Prerequisite);
+  for (const auto& path : rule.prerequisites) text += ruleForInput(path);
+  files_.main().write(text + "\n");
+}
+
+}  // namespace meshkiln

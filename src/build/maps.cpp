@@ -1,0 +1,118 @@
+#include "build/maps.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "base/bytes.hpp"
+#include "base/text.hpp"
+#include "build/windows.hpp"
+#include "image/png_writer.hpp"
+#include "terrain/height_map.hpp"
+
+namespace meshkiln {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = MapRequest::Kind;
+
+std::string extensionOf(const fs::path& path) {
+  return lowerCase(path.extension().string());
+}
+
+/// A PNG, or bare samples.
+class MapFile {
+ public:
+  MapFile(const Job& job, const fs::path& path)
+      : folders_(path.parent_path()),
+        files_(path, "map", job.fileOptions()),
+        rows_(job.preset.terrain->lattice.z.samples()) {}
+
+  void write(const Image& band) {
+    if (extensionOf(files_.path()) != ".png") return files_.main().write(bytesOf(band.bytes));
+    if (!png_) png_.emplace(files_.main(), ImageLayout{band.width, rows_, band.channels, band.depth});
+    png_->writeRows(band.bytes);
+  }
+
+  FileSet& files() { return files_; }
+
+ private:
+  MadeFolders folders_;
+  FileSet files_;
+  int rows_;
+  std::optional<PngWriter> png_;
+};
+
+/// An image for each of the map's files.
+std::vector<Image> bandsOf(const MapRequest& map, const Terrain& terrain, const HeightWindow& heights,
+                           const Region& band) {
+  switch (map.kind) {
+    case Kind::Height:
+      return {holdsFloats(map) ? floatHeightMap(heights, band, terrain.shaping)
+                               : shortHeightMap(heights, band, terrain.shaping)};
+    case Kind::Normal:
+      return {normalMap(heights, terrain.lattice, band)};
+    case Kind::Color:
+      return {terrain.paint->painter->colorMap(heights, band)};
+    case Kind::Splat:
+      break;
+  }
+  return terrain.paint->painter->splatMaps(heights, band);
+}
+
+}  // namespace
+
+std::vector<fs::path> pathsOf(const MapRequest& map, const Terrain& terrain) {
+  const std::string extension = extensionOf(map.path);
+  const bool isHeight = map.kind == Kind::Height;
+  if (extension != ".png" &&
+      !(isHeight && (extension == ".r16" || extension == ".raw" || extension == ".r32"))) {
+    throw InputError("--map {}: unknown kind of file; end its name in {}", map.path.string(),
+                     isHeight ? ".png, .r16, .raw or .r32" : ".png");
+  }
+  std::vector<fs::path> paths{map.path};
+  for (std::size_t next = 1; map.kind == Kind::Splat && next < terrain.paint->painter->splatMapCount();
+       ++next) {
+    paths.push_back(map.path.parent_path() /
+                    fmt::format("{}_{}{}", map.path.stem().string(), next, map.path.extension().string()));
+  }
+  return paths;
+}
+
+bool holdsFloats(const MapRequest& map) {
+  return extensionOf(map.path) == ".r32";
+}
+
+std::uint64_t leastBytesOf(const MapRequest& map, const Terrain& terrain) {
+  return extensionOf(map.path) == ".png" ? 0 : terrain.lattice.whole().size() * (holdsFloats(map) ? 4 : 2);
+}
+
+void writeMaps(const Job& job, Ledger& ledger) {
+  if (job.preset.maps.empty()) return;
+  const Terrain& terrain = *job.preset.terrain;
+  std::deque<MapFile> files;
+  for (const MapRequest& map : job.preset.maps) {
+    for (const fs::path& path : pathsOf(map, terrain)) files.emplace_back(job, path);
+  }
+  constexpr int kSamplesInBand = 1 << 17;
+  const Region whole = terrain.lattice.whole();
+  const int rows = std::max(2, kSamplesInBand / whole.columns);
+  const auto bandAt = [&](std::size_t index) {
+    return overlap(whole, {0, static_cast<int>(index) * rows, whole.columns, rows});
+  };
+  std::vector<std::vector<Image>> bands(job.workers.slots());
+  const auto produce = [&](std::size_t index, std::size_t slot, const HeightWindow* heights) {
+    bands[slot].clear();
+    for (const MapRequest& map : job.preset.maps) {
+      for (Image& band : bandsOf(map, terrain, *heights, bandAt(index)))
+        bands[slot].push_back(std::move(band));
+    }
+  };
+  const auto consume = [&](std::size_t, std::size_t slot) {
+    for (std::size_t i = 0; i < files.size(); ++i) files[i].write(bands[slot][i]);
+  };
+  runPass(job, {static_cast<std::uint64_t>((whole.rows + rows - 1) / rows), bandAt, produce, consume});
+  for (MapFile& file : files) file.files().close();
+  for (MapFile& file : files) ledger.addImage(file.files().path(), file.files().commit().front());
+}
+
+}  // namespace meshkiln

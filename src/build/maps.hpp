@@ -1,0 +1,18 @@
+#pragma once
+
+#include "build/ledger.hpp"
+
+namespace meshkiln {
+
+/// The files of a map: one, or for a splat map one for every four layers. Refuses an unknown extension.
+std::vector<std::filesystem::path> pathsOf(const MapRequest& map, const Terrain& terrain);
+
+bool holdsFloats(const MapRequest& map);
+
+/// 0 for a PNG, whose size depends on its content.
+std::uint64_t leastBytesOf(const MapRequest& map, const Terrain& terrain);
+
+/// Streams all the preset's maps in one pass over bands of rows.
+void writeMaps(const Job& job, Ledger& ledger);
+
+}  // namespace meshkiln

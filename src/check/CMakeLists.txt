@@ -1,1 +1,0 @@
-meshkiln_module(check PUBLIC meshkiln_mesh PRIVATE meshkiln_format meshkiln_manifest)

@@ -1,0 +1,216 @@
+#include "config/settings.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "config/user_path.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// "noise" for "noise.type"; empty at the top level.
+std::string groupOf(const std::string& path) {
+  const std::size_t dot = path.rfind('.');
+  return dot == std::string::npos ? "" : path.substr(0, dot);
+}
+
+template <typename Map>
+void eraseTree(Map& values, const std::string& path) {
+  std::erase_if(
+      values, [&](const auto& entry) { return entry.first == path || entry.first.starts_with(path + "."); });
+}
+
+/// `lines` each start with a newline.
+std::string enclosed(char open, const std::string& lines, char close) {
+  return open + indented(lines) + '\n' + close;
+}
+
+}  // namespace
+
+Settings::Found Settings::itemOf(const Found& list, std::string_view index, const Source& source) const {
+  for (int item = 0; item < items(list.path); ++item) {
+    if (index == std::to_string(item)) return {list.key, joinPath(list.path, index), true};
+  }
+  throw InputError("{}: {}: no such item; {} holds {}, numbered from 0", source.name,
+                   joinPath(list.path, index), list.path, counted(items(list.path), "item"));
+}
+
+Settings::Found Settings::memberOf(const Found& group, std::string_view name, const Source& source) const {
+  if (group.isList()) return itemOf(group, name, source);
+  if (group.key != nullptr && group.key->members.empty()) {
+    throw InputError("{}: {}: holds no keys; set it whole, to {}", source.name, group.path,
+                     describe(group.key->rule));
+  }
+  const std::vector<Key>& keys = group.key == nullptr ? presetKeys() : group.key->members;
+  const Key* const key = findKey(keys, name, type_);
+  if (key == nullptr) {
+    throw InputError("{}: {}: unknown key; {}", source.name, joinPath(group.path, name.substr(0, 64)),
+                     suggestKey(name, keys, group.path, type_));
+  }
+  return {key, joinPath(group.path, key->name)};
+}
+
+Settings::Found Settings::find(const std::string& path, const Source& source) const {
+  Found found{nullptr, ""};
+  // "layers[0].tint" is "layers.0.tint".
+  std::string dotted = path;
+  std::replace(dotted.begin(), dotted.end(), '[', '.');
+  std::erase(dotted, ']');
+  for (std::size_t start = 0; !path.empty() && start <= dotted.size();) {
+    const std::size_t end = std::min(dotted.find('.', start), dotted.size());
+    found = memberOf(found, std::string_view(dotted).substr(start, end - start), source);
+    start = end + 1;
+  }
+  return found;
+}
+
+const Key& Settings::keyAt(const std::string& path, const Source& source) const {
+  return *find(path, source).key;
+}
+
+void Settings::apply(const std::string& path, const Json& value, const Source& source) {
+  const Found found = find(path, source);
+  set(found, value, source);
+  if (value.is_null()) return;
+  for (std::string group = groupOf(found.path); !group.empty(); group = groupOf(group)) {
+    if (!find(group, source).isList()) given_[group] = {true, source};
+  }
+}
+
+void Settings::set(const Found& found, const Json& value, const Source& source) {
+  if (found.key == nullptr || (value.is_object() && !found.key->members.empty() && !found.isList())) {
+    if (found.key != nullptr) given_[found.path] = {true, source};
+    for (const auto& member : value.items())
+      set(memberOf(found, member.key(), source), member.value(), source);
+    return;
+  }
+  const std::string place = source.name + ": " + found.path;
+  if (found.isItem) throw InputError("{}: {} is not allowed; write an object", place, shown(value));
+  if (found.key->rule.kind == Rule::Kind::Source && value.is_string()) {
+    return set(found, {{found.key->members.front().name, value}}, source);
+  }
+  if (found.isList() && value.is_array()) return setList(found, value, source);
+  const Value checked = value.is_null() ? Value() : checkedValue(found.key->rule, value, place);
+  // Switching a group on keeps the members that it has.
+  if (checked != Value(true)) eraseTree(given_, found.path);
+  if (!value.is_null()) given_[found.path] = {checked, source};
+}
+
+void Settings::setList(const Found& list, const Json& value, const Source& source) {
+  const auto length = static_cast<double>(value.size());
+  if (length > list.key->rule.most) {
+    throw InputError("{}: {}: holds {}; write {}", source.name, list.path, counted(value.size(), "item"),
+                     describe(list.key->rule));
+  }
+  eraseTree(given_, list.path);
+  if (value.empty()) return;
+  given_[list.path] = {length, source};
+  for (std::size_t item = 0; item < value.size(); ++item)
+    set(itemOf(list, std::to_string(item), source), value[item], source);
+}
+
+const Source* Settings::sourceOf(const std::string& path) const {
+  const auto found = given_.find(path);
+  return found == given_.end() ? nullptr : &found->second.source;
+}
+
+Value Settings::peek(const std::string& path) const {
+  const auto found = given_.find(path);
+  return found != given_.end() ? found->second.value : fallbackOf(keyAt(path, {}));
+}
+
+Value Settings::read(const std::string& path) {
+  Value value = peek(path);
+  resolve(path, value);
+  return value;
+}
+
+glm::dvec3 Settings::axes(const std::string& path) {
+  const std::optional<Numbers> list = readIf<Numbers>(path);
+  return list ? glm::dvec3(list->front(), (*list)[1], list->back()) : glm::dvec3(number(path));
+}
+
+std::filesystem::path Settings::file(const std::string& path) {
+  std::filesystem::path file = existingPath(text(path), sourceOf(path)->folder, place(path));
+  resolve(path, std::filesystem::absolute(file).string());
+  return file;
+}
+
+int Settings::items(const std::string& path) const {
+  return given(path) ? static_cast<int>(std::get<double>(given_.at(path).value)) : 0;
+}
+
+void Settings::dismiss(const std::string& path, const std::string& reason) {
+  eraseTree(resolved_, path);
+  if (!reason.empty()) reasons_[path] = reason;
+}
+
+std::size_t Settings::choiceIndex(const std::string& path) {
+  const auto& words = keyAt(path, {}).rule.words;
+  return std::find(words.begin(), words.end(), text(path)) - words.begin();
+}
+
+void Settings::resolve(const std::string& path, const Value& value) {
+  resolved_[path] = value;
+  for (std::string group = groupOf(path); !group.empty(); group = groupOf(group)) resolved_[group] = true;
+}
+
+std::string Settings::place(const std::string& path) const {
+  return given(path) ? fmt::format("{}: {}", sourceOf(path)->name, path) : path;
+}
+
+std::string Settings::whyUnread(const std::string& path) const {
+  const Key& key = keyAt(path, {});
+  if (!key.appliesTo(type_)) return fmt::format("on a {}", nameOf(type_));
+  if (reasons_.contains(path)) return reasons_.at(path);
+  return key.needs.empty() ? "here" : fmt::format("unless {}", key.needs);
+}
+
+void Settings::forgetUnreadOfBuiltIns() {
+  std::erase_if(given_, [&](const auto& entry) {
+    return entry.second.source.builtIn && !resolved_.contains(entry.first);
+  });
+}
+
+void Settings::warnOfUnread(const Warn& warn) const {
+  for (const auto& [path, value] : given_) {
+    const std::string group = groupOf(path);
+    if (resolved_.contains(path) || !(group.empty() || resolved_.contains(group))) continue;
+    const std::string remedy =
+        value.source.builtIn ? fmt::format("--set {}=null drops it", path) : "remove it";
+    warn(fmt::format("{}: has no effect {}; {}", place(path), whyUnread(path), remedy));
+  }
+}
+
+std::string Settings::valueText(const Key& key, const std::string& path, Paths paths) const {
+  const Value& value = resolved_.at(path);
+  if (key.rule.kind == Rule::Kind::List) {
+    std::string lines;
+    for (int item = 0; item < items(path); ++item) {
+      lines +=
+          (item == 0 ? "\n" : ",\n") + groupText(key.members, joinPath(path, std::to_string(item)), paths);
+    }
+    return enclosed('[', lines, ']');
+  }
+  if (!key.members.empty() && value == Value(true)) return groupText(key.members, path, paths);
+  if (key.rule.kind != Rule::Kind::Path || paths == Paths::Absolute) return jsonText(value);
+  return jsonText(baseName(std::get<std::string>(value)));
+}
+
+std::string Settings::groupText(std::span<const Key> keys, const std::string& path, Paths paths) const {
+  std::string lines;
+  for (const Key& key : keys) {
+    const auto found = resolved_.find(joinPath(path, key.name));
+    if (!key.appliesTo(type_) || found == resolved_.end() || found->second == Value()) continue;
+    lines += fmt::format("{}\n\"{}\": {}", lines.empty() ? "" : ",", key.name,
+                         valueText(key, found->first, paths));
+  }
+  return enclosed('{', lines, '}');
+}
+
+std::string Settings::resolvedText(Paths paths) const {
+  return groupText(presetKeys(), "", paths);
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "config/json_text.hpp"
+#include "config/key.hpp"
+
+namespace meshkiln {
+
+using Numbers = std::vector<double>;
+using CurvePoints = std::vector<glm::dvec2>;
+
+/// A key's value in its one plain spelling: none, a boolean, a number, a seed, a word or text, a list.
+using Value = std::variant<std::monostate, bool, double, std::uint64_t, std::string, Numbers, CurvePoints>;
+
+/// Holds `value` to a rule. A failure names `place`, which is "file: key". Groups are the caller's to walk.
+Value checkedValue(const Rule& rule, const Json& value, const std::string& place);
+
+/// The key's default, or none.
+Value fallbackOf(const Key& key);
+
+/// As strict JSON, on one line.
+std::string jsonText(const Value& value);
+
+/// The value of a flag's argument: "4,2" is a list where the rule takes one.
+Json flagValue(const Rule& rule, std::string_view argument);
+
+bool takesText(const Rule& rule);
+
+}  // namespace meshkiln

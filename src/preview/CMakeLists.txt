@@ -1,1 +1,0 @@
-meshkiln_module(preview PUBLIC meshkiln_mesh meshkiln_image)

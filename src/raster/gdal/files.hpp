@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cpl_vsi.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+class GDALDataset;
+
+namespace meshkiln::gdal {
+
+struct CloseDataset {
+  void operator()(GDALDataset* raster) const;
+};
+using DatasetPtr = std::unique_ptr<GDALDataset, CloseDataset>;
+
+/// Frees one of GDAL's lists, and returns its texts.
+std::vector<std::string> takeList(char** list);
+
+/// Whatever the case of `name`. The endings are in lower case.
+bool hasEnding(const std::string& name, std::initializer_list<std::string_view> endings);
+
+/// Null if it is no raster.
+DatasetPtr tryToOpen(const std::string& name);
+
+/// Opens a raster, or the only one in a .zip, .tar or .gz. Throws an InputError that says why not.
+DatasetPtr openRaster(const std::string& path);
+
+/// Calls `visit` for the raster and, once each, for every raster that a mosaic refers to at any depth.
+void forEachMember(GDALDataset& raster, const std::function<void(GDALDataset&)>& visit);
+
+/// The files of one raster, side files included, as GDAL names them.
+std::vector<std::string> filesOf(GDALDataset& raster);
+
+bool isInArchive(std::string_view name);
+
+/// The file on disk that holds what GDAL calls `name`: itself, or its archive.
+std::string fileOnDisk(const std::string& name);
+
+std::uint64_t lengthOf(const std::string& name);
+
+bool isPresent(const std::string& name);
+
+using OpenFile = std::unique_ptr<VSILFILE, int (*)(VSILFILE*)>;
+
+/// Reading it gives the bytes unpacked, if it is in an archive.
+OpenFile openUnpacked(const std::string& name);
+
+/// The first bytes, unpacked.
+std::string startOf(const std::string& name, std::size_t most);
+
+/// Whether a mask is stored in the file or beside it, as against one that GDAL derives.
+bool hasOwnMask(GDALDataset& raster);
+
+std::string_view driverOf(GDALDataset& raster);
+
+}  // namespace meshkiln::gdal

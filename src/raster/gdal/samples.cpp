@@ -1,0 +1,197 @@
+#include "raster/gdal/samples.hpp"
+
+#include <gdal_priv.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <mutex>
+
+#include "base/error.hpp"
+#include "raster/gdal/files.hpp"
+#include "raster/gdal/placement.hpp"
+
+namespace meshkiln::gdal {
+namespace {
+
+constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+
+GDALRasterBand& firstBandOf(GDALDataset& raster) {
+  if (raster.GetRasterCount() == 0) {
+    throw InputError("holds several rasters or none; extract the one with the heights, using gdal_translate");
+  }
+  GDALRasterBand& band = *raster.GetRasterBand(1);
+  if (GDALDataTypeIsComplex(band.GetRasterDataType()) != 0) {
+    throw InputError("holds complex numbers, not heights; name an elevation file");
+  }
+  return band;
+}
+
+bool isColour(GDALDataset& raster) {
+  if (raster.GetRasterCount() < 3) return false;
+  GDALRasterBand& first = *raster.GetRasterBand(1);
+  return first.GetColorInterpretation() == GCI_RedBand || first.GetRasterDataType() == GDT_Byte;
+}
+
+/// GDAL itself counts alpha as a mask only if it is unsigned, and there is no nodata value.
+GDALRasterBand* maskOf(GDALDataset& raster) {
+  if (hasOwnMask(raster)) return raster.GetRasterBand(1)->GetMaskBand();
+  GDALRasterBand* const last = raster.GetRasterBand(raster.GetRasterCount());
+  const bool isAlpha = raster.GetRasterCount() > 1 && last->GetColorInterpretation() == GCI_AlphaBand;
+  return isAlpha && isPlaced(raster) ? last : nullptr;  // In a mere picture, alpha is ignored.
+}
+
+/// Left alone, GDAL's cache grows to a twentieth of the machine's memory.
+void growCache(std::int64_t bytes) {
+  static std::mutex mutex;
+  static std::int64_t total = std::int64_t{2} << 20;
+  const std::lock_guard lock(mutex);
+  total += bytes;
+  GDALSetCacheMax64(total);
+}
+
+/// The decoded bytes of one row of blocks across `columns`, wherever they start.
+std::int64_t blockRowBytes(GDALDataset& raster, int columns) {
+  if (raster.GetRasterCount() == 0) return 0;
+  GDALRasterBand& band = *raster.GetRasterBand(1);
+  int blockColumns = 1;
+  int blockRows = 1;
+  band.GetBlockSize(&blockColumns, &blockRows);
+  const std::int64_t across = std::min(columns / blockColumns + 2, (band.GetXSize() - 1) / blockColumns + 1);
+  const int pixelBytes = GDALGetDataTypeSizeBytes(band.GetRasterDataType()) * raster.GetRasterCount();
+  const double bytes = static_cast<double>(across) * blockColumns * blockRows * pixelBytes;
+  return static_cast<std::int64_t>(std::min(bytes, 1e15));
+}
+
+}  // namespace
+
+Samples::Samples(GDALDataset& raster)
+    : raster_(raster), first_(firstBandOf(raster)), bands_(isColour(raster) ? 3 : 1), mask_(maskOf(raster)) {
+  int hasNodata = 0;
+  const double nodata = first_.GetNoDataValue(&hasNodata);
+  if (hasNodata != 0 && std::abs(nodata) <= std::numeric_limits<float>::max()) {
+    nodata_ = static_cast<float>(nodata);
+  }
+  if (first_.GetRasterDataType() != GDT_Byte) return;
+  const char* const pixelType = first_.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
+  hasSignedBytes_ = pixelType != nullptr && EQUAL(pixelType, "SIGNEDBYTE");
+  const GDALColorTable* const table = bands_ == 1 ? first_.GetColorTable() : nullptr;
+  for (int index = 0; table != nullptr && index < table->GetColorEntryCount(); ++index) {
+    const GDALColorEntry& entry = *table->GetColorEntry(index);
+    palette_.push_back(
+        {static_cast<float>(entry.c1), static_cast<float>(entry.c2), static_cast<float>(entry.c3)});
+  }
+}
+
+Samples::~Samples() {
+  growCache(-cacheBytes_);
+}
+
+void Samples::describe(Description& description) const {
+  const GDALDataType type = first_.GetRasterDataType();
+  const char* const storedBits =
+      palette_.empty() ? first_.GetMetadataItem("NBITS", "IMAGE_STRUCTURE") : nullptr;
+  const int bits = storedBits != nullptr ? std::atoi(storedBits) : GDALGetDataTypeSizeBits(type);
+  const bool isInteger = GDALDataTypeIsInteger(type) != 0;
+  description.channels = channels();
+  description.isSigned = isInteger && (hasSignedBytes_ || GDALDataTypeIsSigned(type) != 0);
+  description.largestCode = isInteger ? std::ldexp(1.0, description.isSigned ? bits - 1 : bits) - 1 : 0;
+  description.mayHaveVoids = !isInteger || nodata_ || mask_ != nullptr || !palette_.empty();
+  description.scale = first_.GetScale();
+  description.offset = first_.GetOffset();
+  int blockColumns = 1;
+  first_.GetBlockSize(&blockColumns, &description.blockRows);
+  description.blockBytes =
+      std::uint64_t{1} * blockColumns * description.blockRows * GDALGetDataTypeSizeBytes(type);
+  const int last = raster_.GetRasterCount();
+  if (last > bands_ && raster_.GetRasterBand(bands_ + 1)->GetColorInterpretation() != GCI_AlphaBand) {
+    CPLError(CE_Warning, CPLE_AppDefined,
+             "of its %d bands only the first %s read; gdal_translate -b picks others", last,
+             bands_ == 1 ? "is" : "three are");
+  }
+}
+
+bool Samples::read(const Window& window, float* values) {
+  if (!readStored(window, values)) return false;
+  const std::size_t pixels = static_cast<std::size_t>(window.columns) * window.rows;
+  const std::span stored(values, pixels * bands_);
+  if (hasSignedBytes_) {
+    for (float& value : stored) value -= value > 127 ? 256.0F : 0.0F;
+  }
+  if (nodata_) markNodata(stored);
+  if (mask_ != nullptr && !markMasked(window, stored)) return false;
+  if (!palette_.empty()) lookUpColours(pixels, values);
+  return true;
+}
+
+bool Samples::readStored(const Window& window, float* values) {
+  if (cacheBytes_ == 0) reserveCache(window);
+  if (driverOf(raster_) == "AAIGrid") {
+    if (!text_) text_.emplace(raster_.GetDescription(), raster_.GetRasterXSize(), raster_.GetRasterYSize());
+    const std::size_t columns = window.columns;
+    for (int row = 0; row < window.rows; ++row)
+      text_->read(window.column, window.row + row, {values + row * columns, columns});
+    return true;
+  }
+  if (bands_ > 1 || first_.GetRasterDataType() != GDT_Int16) return readAs(GDT_Float32, window, values);
+  // The commonest type of elevation, which GDAL would turn into floats one at a time.
+  shorts_.resize(static_cast<std::size_t>(window.columns) * window.rows);
+  if (!readAs(GDT_Int16, window, shorts_.data())) return false;
+  std::ranges::copy(shorts_, values);
+  return true;
+}
+
+bool Samples::readAs(GDALDataType type, const Window& window, void* samples) {
+  const GSpacing sampleBytes = GDALGetDataTypeSizeBytes(type);
+  const GSpacing pixelBytes = sampleBytes * bands_;
+  return raster_.RasterIO(GF_Read, window.column, window.row, window.columns, window.rows, samples,
+                          window.columns, window.rows, type, bands_, nullptr, pixelBytes,
+                          pixelBytes * window.columns, sampleBytes, nullptr) == CE_None;
+}
+
+/// With room for one row of blocks, each block is decoded once however few rows are read at a time.
+void Samples::reserveCache(const Window& window) {
+  std::int64_t bytes = 0;
+  forEachMember(raster_, [&](GDALDataset& member) {
+    const int across = std::min(window.columns, member.GetRasterXSize());
+    const std::int64_t sideBySide = (window.columns - 1) / across + 1;
+    bytes = std::max(bytes, blockRowBytes(member, across) * sideBySide);
+  });
+  cacheBytes_ = 1 + (mask_ != nullptr || driverOf(raster_) == "VRT" ? 2 * bytes : bytes);
+  growCache(cacheBytes_);
+}
+
+void Samples::markNodata(std::span<float> values) const {
+  const float nodata = *nodata_;
+  if (bands_ == 1) {
+    for (float& value : values) value = value == nodata ? kNan : value;
+    return;
+  }
+  for (std::size_t red = 0; red < values.size(); red += 3) {
+    if (values[red] == nodata && values[red + 1] == nodata && values[red + 2] == nodata) values[red] = kNan;
+  }
+}
+
+bool Samples::markMasked(const Window& window, std::span<float> values) {
+  maskBytes_.resize(values.size() / bands_);
+  if (mask_->RasterIO(GF_Read, window.column, window.row, window.columns, window.rows, maskBytes_.data(),
+                      window.columns, window.rows, GDT_Byte, 0, 0, nullptr) != CE_None) {
+    return false;
+  }
+  for (std::size_t pixel = 0; pixel < maskBytes_.size(); ++pixel) {
+    if (maskBytes_[pixel] == 0) values[pixel * bands_] = kNan;
+  }
+  return true;
+}
+
+/// From the end, so that each index is read before a colour lands on it.
+void Samples::lookUpColours(std::size_t pixels, float* values) const {
+  for (std::size_t pixel = pixels; pixel-- > 0;) {
+    const float index = values[pixel];
+    const bool isKnown = index >= 0 && index < static_cast<float>(palette_.size());
+    std::ranges::copy(isKnown ? palette_[static_cast<std::size_t>(index)] : std::array{kNan, kNan, kNan},
+                      values + 3 * pixel);
+  }
+}
+
+}  // namespace meshkiln::gdal

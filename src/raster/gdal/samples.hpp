@@ -1,0 +1,55 @@
+#pragma once
+
+#include <gdal.h>
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "raster/gdal/esri_text.hpp"
+#include "raster/gdal_interface.hpp"
+
+class GDALDataset;
+class GDALRasterBand;
+
+namespace meshkiln::gdal {
+
+/// Reads the bands that hold a raster's heights or colours, and marks the file's own voids.
+class Samples {
+ public:
+  /// Throws an InputError if the raster has no such band.
+  explicit Samples(GDALDataset& raster);
+  Samples(const Samples&) = delete;
+  Samples& operator=(const Samples&) = delete;
+  ~Samples();
+
+  /// Fills in what the bands say: channels, codes and scale.
+  void describe(Description& description) const;
+
+  /// False if GDAL failed, having said why.
+  bool read(const Window& window, float* values);
+
+ private:
+  int channels() const { return palette_.empty() ? bands_ : 3; }
+  bool readStored(const Window& window, float* values);
+  bool readAs(GDALDataType type, const Window& window, void* samples);
+  void reserveCache(const Window& window);
+  void markNodata(std::span<float> values) const;
+  bool markMasked(const Window& window, std::span<float> values);
+  void lookUpColours(std::size_t pixels, float* values) const;
+
+  GDALDataset& raster_;
+  GDALRasterBand& first_;
+  int bands_;  // How many are read: 1 or 3.
+  GDALRasterBand* mask_;
+  bool hasSignedBytes_ = false;
+  std::optional<EsriText> text_;
+  std::optional<float> nodata_;
+  std::vector<std::array<float, 3>> palette_;
+  std::vector<std::int16_t> shorts_;
+  std::vector<std::uint8_t> maskBytes_;
+  std::int64_t cacheBytes_ = 0;  // This reader's share of GDAL's block cache.
+};
+
+}  // namespace meshkiln::gdal

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+
+#include "raster/gdal_interface.hpp"
+
+class GDALDataset;
+
+namespace meshkiln::gdal {
+
+/// The units that a raster names, as it spells them, or else its members do: gdalbuildvrt copies none.
+class Units {
+ public:
+  explicit Units(GDALDataset& raster) : raster_(raster) {}
+
+  /// The raster itself first, then each of its members.
+  void include(GDALDataset& member);
+
+  /// From the band, the vertical coordinate system or an Arc/Info projection file. May be empty.
+  const std::string& ofHeights() const { return heights_; }
+  Naming namingOfHeights() const;
+  /// From the x axis of a netCDF file, or of a copy of one. May be empty.
+  const std::string& ofGround() const { return ground_; }
+
+ private:
+  void includeHeights(GDALDataset& member);
+
+  GDALDataset& raster_;
+  std::string heights_;
+  std::string ground_;
+  bool bandNamesUnit_ = false;
+  bool rasterNamesUnit_ = false;
+  bool hasUnnamedMember_ = false;
+  bool isDoubtful_ = false;
+};
+
+}  // namespace meshkiln::gdal

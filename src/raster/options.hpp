@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "mesh/lattice.hpp"
+
+namespace meshkiln {
+
+// Each list of names is in the order of its enumeration, as a preset spells them.
+
+enum class HeightEncoding : std::uint8_t { Auto, Gray, Meters, TerrainRgb, Terrarium };
+inline constexpr std::array<std::string_view, 5> kHeightEncodingNames{"auto", "gray", "meters", "terrain-rgb",
+                                                                      "terrarium"};
+
+enum class RawType : std::uint8_t { U8, U16Le, U16Be, F32Le };
+inline constexpr std::array<std::string_view, 4> kRawTypeNames{"u8", "u16le", "u16be", "f32le"};
+
+enum class HeightUnit : std::uint8_t { Metres, Feet };
+inline constexpr std::array<std::string_view, 2> kHeightUnitNames{"m", "ft"};
+
+/// With `Height`, rows come as with `Cut`: that height is in world units, so it is put in after shaping.
+enum class Holes : std::uint8_t { Cut, Fill, Height };
+
+inline constexpr int kMaxHeightmapSamples = 262'145;  // A side, after the crop.
+
+struct HeightmapOptions {
+  std::filesystem::path path{};
+  HeightEncoding encoding = HeightEncoding::Auto;
+  std::optional<std::array<int, 2>> pixels{};  // Columns and rows of a RAW file.
+  std::optional<RawType> type{};
+  bool flip = false;               // Reverses the rows of the crop.
+  std::optional<Region> crop{};    // Counted from the north-west, before `flip`.
+  std::optional<double> nodata{};  // A value as stored; for Terrain-RGB and Terrarium, a height.
+  Holes holes = Holes::Cut;
+  double holeHeight = 0;
+  std::optional<HeightUnit> unit{};
+};
+
+}  // namespace meshkiln

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "raster/gdal_interface.hpp"
+#include "raster/options.hpp"
+
+namespace meshkiln {
+
+/// Reads one window of a file.
+class RasterReader {
+ public:
+  virtual ~RasterReader() = default;
+  /// The window's part of a row of the file: values as stored, a pixel's channels together, and NaN for
+  /// the file's own voids. Rows must rise, unless the access is `Direct`.
+  virtual void read(int row, std::span<float> codes) = 0;
+  /// Reads on to the end of the file, if that is the only way to know that it is whole.
+  virtual void finish() {}
+};
+
+/// A file of any kind, as its header describes it.
+struct Raster {
+  enum class Access : std::uint8_t {
+    Sequential,  // From the first row on.
+    Blocks,      // Readers may skip to any multiple of `blockRows`.
+    Direct,      // Any row at any time.
+  };
+
+  int columns = 0;
+  int rows = 0;
+  int channels = 1;        // 1, or 3 for colours.
+  double largestCode = 0;  // 0 for floats.
+  bool isSigned = false;
+  bool isRaw = false;
+  bool mayHaveVoids = false;
+
+  double scale = 1;
+  double offset = 0;
+  std::string heightUnit;  // As the file spells it.
+  gdal::Naming heightUnitNaming = gdal::Naming::Direct;
+  bool hasCoordinateSystem = false;
+  std::optional<gdal::GeoTransform> placement;
+
+  Access access = Access::Sequential;
+  int blockRows = 1;
+  bool isCostly = true;           // Decoding it again takes longer than reading a copy.
+  std::uint64_t readerBytes = 0;  // What a reader holds at least, beyond a row.
+  std::vector<std::filesystem::path> files;
+
+  std::function<std::unique_ptr<RasterReader>(const Region& window)> openReader;
+  std::function<void()> verify = [] {};  // Throws for damage that a reader would not notice.
+};
+
+/// Tells the kind of file by its content, or for RAW by its name, and reads the header.
+Raster openRaster(const HeightmapOptions& options, const Warn& warn);
+
+Raster openImageRaster(const std::filesystem::path& path);
+Raster openNetpbmRaster(const std::filesystem::path& path);
+Raster openRawRaster(const HeightmapOptions& options, RawType type, const Warn& warn);
+/// `warn` is kept, and called from whichever thread reads.
+Raster openGdalRaster(const std::filesystem::path& path, const Warn& warn);
+
+}  // namespace meshkiln

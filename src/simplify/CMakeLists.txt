@@ -1,0 +1,1 @@
+meshkiln_module(simplify PUBLIC meshkiln_mesh)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "simplify/footprint.hpp"
+#include "simplify/network.hpp"
+
+namespace meshkiln::adaptive {
+
+/// Covers exactly the footprint, with Delaunay triangles whose only vertices are the region's corners, the
+/// samples of the rims, and `border`. Points may be given twice. Heights are left at 0.
+void triangulateOutline(const Footprint& footprint, const std::vector<Point>& border, const Metric& metric,
+                        Network& network);
+
+}  // namespace meshkiln::adaptive

@@ -1,0 +1,103 @@
+#include "target/manifest.hpp"
+
+#include <fmt/core.h>
+
+#include <glm/common.hpp>
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+
+namespace meshkiln {
+namespace {
+
+using OrderedJson = nlohmann::ordered_json;
+
+OrderedJson listOf(const glm::dvec3& point) {
+  return {point.x, point.y, point.z};
+}
+
+/// A file name need not be UTF-8, but JSON must be.
+std::string textOf(const OrderedJson& value) {
+  return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
+}
+
+std::string member(std::string_view key, std::string_view text) {
+  return fmt::format("\n  \"{}\": {},", key, text);
+}
+
+}  // namespace
+
+Tally& Tally::operator+=(const Tally& other) {
+  meshes += other.meshes;
+  vertices += other.vertices;
+  triangles += other.triangles;
+  error = std::max(error, other.error);
+  low = glm::min(low, other.low);
+  high = glm::max(high, other.high);
+  return *this;
+}
+
+Tally tallyOf(const Mesh& mesh, const Bounds& bounds, double error) {
+  return {1,
+          mesh.positions.size(),
+          mesh.triangles(),
+          glm::dvec3(bounds.low) + mesh.offset,
+          glm::dvec3(bounds.high) + mesh.offset,
+          error};
+}
+
+std::string headText(const ManifestHead& head) {
+  OrderedJson inputs = OrderedJson::array();
+  for (const auto& [key, name, xxh128] : head.inputs)
+    inputs.push_back({{"key", key}, {"name", name}, {"xxh128", xxh128}});
+  std::string text = "{" + member("version", std::to_string(kManifestVersion)) +
+                     member("generator", textOf(head.generator)) + member("preset", indented(head.preset)) +
+                     member("inputs", textOf(inputs));
+  if (head.heights) text += member("low", textOf(head.heights->x)) + member("high", textOf(head.heights->y));
+  return text;
+}
+
+std::string entryText(const ManifestEntry& entry) {
+  const WrittenFile& file = entry.file;
+  OrderedJson row{{"path", file.name}, {"role", file.role}, {"bytes", file.bytes}, {"xxh128", file.xxh128}};
+  if (const auto& chunk = entry.chunk) {
+    if (!chunk->face.empty()) row["face"] = chunk->face;
+    row["chunk"] = {chunk->place.x, chunk->place.y};
+    if (chunk->offset) row["offset"] = listOf(*chunk->offset);
+  }
+  if (const auto& tally = entry.tally) {
+    row["lod"] = entry.level;
+    row["error"] = tally->error;
+    row["vertices"] = tally->vertices;
+    row["triangles"] = tally->triangles;
+    row["bounds"] = {listOf(tally->low), listOf(tally->high)};
+  }
+  if (const auto& contact = entry.contact) {
+    row["friction"] = contact->friction;
+    row["restitution"] = contact->restitution;
+  }
+  if (entry.order) row["order"] = *entry.order;
+  return textOf(row);
+}
+
+ManifestWriter::ManifestWriter(Sink sink, std::string_view head) : sink_(std::move(sink)) {
+  sink_(head);
+  sink_(kFilesOpening);
+}
+
+void ManifestWriter::add(const ManifestEntry& entry) {
+  sink_(fmt::format("{}    {}", std::exchange(separator_, ",\n"), entryText(entry)));
+}
+
+void ManifestWriter::finish(const Tally& total, std::string_view more) {
+  sink_(fmt::format("\n  ],{}", more));
+  sink_(member("error", textOf(total.error)) + member("vertices", std::to_string(total.vertices)));
+  sink_(fmt::format("\n  \"triangles\": {}\n}}\n", total.triangles));
+}
+
+std::string manifestName(std::string_view presetName, const std::optional<Shard>& shard) {
+  if (shard) return fmt::format("{}.manifest.{}-of-{}.json", presetName, shard->index, shard->count);
+  return fmt::format("{}.manifest.json", presetName);
+}
+
+}  // namespace meshkiln

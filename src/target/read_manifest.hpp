@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "target/manifest.hpp"
+
+namespace meshkiln {
+
+/// What a reader needs of a manifest besides its files.
+struct ManifestFacts {
+  bool zUp = false;
+  bool flat = false;
+  bool solid = false;
+  bool holes = false;  // A heightmap's voids, if it has any, are cut out.
+  int precision = 6;   // Decimals in a text format.
+  double spacing = 0;  // The least distance between samples, in the files' units; 0 if it is not recorded.
+  std::vector<std::string> inputs{};  // Their base names.
+};
+
+/// Hands over each entry in turn, holding none. Throws an InputError for a file that is no manifest of
+/// a format that this release knows, or that lists a file outside its folder.
+ManifestFacts readManifest(const std::filesystem::path& path,
+                           const std::function<void(const ManifestEntry&)>& take);
+
+/// The reverse of `entryText`. Nothing for a damaged entry, or one whose file is outside its folder.
+std::optional<ManifestEntry> parseEntry(std::string_view text);
+
+/// Hands over the sound entries of a manifest that may be damaged or absent. Returns whether it is whole.
+bool salvageEntries(const std::filesystem::path& path, const std::function<void(const ManifestEntry&)>& take);
+
+/// The `headText` that a manifest starts with; empty if it is absent or was laid out anew.
+std::string storedHead(const std::filesystem::path& path);
+
+/// The manifests directly in `folder`, by name.
+std::vector<std::filesystem::path> manifestsIn(const std::filesystem::path& folder);
+
+/// The shards whose manifests are directly in `folder`, by the name of their preset.
+std::map<std::string, std::vector<Shard>> shardsIn(const std::filesystem::path& folder);
+
+bool isManifestName(const std::filesystem::path& path);
+
+}  // namespace meshkiln

@@ -1,0 +1,1 @@
+meshkiln_module(tools PUBLIC meshkiln_format meshkiln_image meshkiln_target)

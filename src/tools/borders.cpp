@@ -1,0 +1,155 @@
+#include "tools/borders.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <tuple>
+
+#include "base/error.hpp"
+#include "format/formats.hpp"
+#include "format/read_meshes.hpp"
+#include "mesh/cube.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// How a file's numbers are to be understood.
+struct Frame {
+  Sheet sheet;
+  glm::dvec3 offset{0};  // What the file does not apply itself.
+  bool shifted = false;  // Neighbours round from different origins.
+  double lastDigit = 0;  // The worth of a text format's last decimal.
+  bool zUp = false;
+  bool smooth = false;
+  bool solid = false;
+
+  template <typename Vector>
+  Vector upright(const Vector& vector) const {
+    return zUp ? Vector(vector.x, vector.z, 0 - vector.y) : vector;
+  }
+  glm::dvec3 position(const Mesh& mesh, std::uint32_t index) const {
+    return upright(glm::dvec3(mesh.positions[index]) + mesh.offset + offset);
+  }
+  /// A solid's walls and floor have normals of their own, which never point up.
+  glm::vec3 normal(const Mesh& mesh, std::uint32_t index) const {
+    const glm::vec3 stored = smooth && !mesh.normals.empty() ? upright(mesh.normals[index]) : glm::vec3(0);
+    return solid && stored.y <= 0 ? glm::vec3(0) : stored;
+  }
+};
+
+Sheet sheetNamed(std::string_view face) {
+  for (const Sheet& sheet : facesOf({})) {
+    if (sheet.name == face) return sheet;
+  }
+  return groundSheet({}, nullptr);
+}
+
+Frame frameOf(const std::filesystem::path& path, const ManifestEntry& entry, const ManifestFacts& facts) {
+  const std::string extension = path.extension().string().erase(0, 1);
+  const Format* const format = findFormat(extension);
+  if (format == nullptr) throw InputError("{}: unknown kind of mesh file; upgrade meshkiln", path.string());
+  const auto& offset = entry.chunk->offset;
+  return {.sheet = sheetNamed(entry.chunk->face),
+          .offset = offset && !format->holdsOffsets ? *offset : glm::dvec3(0),
+          .shifted = offset.has_value(),
+          .lastDigit = format->printsDecimals ? std::pow(10.0, -facts.precision) : 0,
+          .zUp = facts.zUp,
+          .smooth = !facts.flat && format->holdsNormals,
+          .solid = facts.solid};
+}
+
+std::array<BorderSide, 4> emptySides(const Sheet& sheet) {
+  const auto side = [](const SheetAxis& along, const SheetAxis& across, bool atEnd) {
+    const double outward = atEnd != across.reversed ? 1 : -1;
+    return BorderSide{along.world, across.world, outward, -std::numeric_limits<double>::infinity(), {}, {}};
+  };
+  return {side(sheet.down, sheet.across, false), side(sheet.down, sheet.across, true),
+          side(sheet.across, sheet.down, false), side(sheet.across, sheet.down, true)};
+}
+
+void stretchSides(const Mesh& mesh, const Frame& frame, std::array<BorderSide, 4>& sides) {
+  for (const std::uint32_t index : mesh.indices) {
+    const glm::dvec3 position = frame.position(mesh, index);
+    for (BorderSide& side : sides)
+      side.farthest = std::max(side.farthest, side.outward * position[side.across]);
+  }
+}
+
+void collect(const Mesh& mesh, const Frame& frame, double reach, BorderSide& side) {
+  std::vector<char> onSide(mesh.positions.size());
+  for (std::uint32_t index = 0; index < onSide.size(); ++index) {
+    const double inward = side.farthest - side.outward * frame.position(mesh, index)[side.across];
+    onSide[index] = inward <= reach ? 1 : 0;
+  }
+  const std::size_t corners = cornersOf(mesh.topology);
+  for (std::size_t i = 0; i < mesh.indices.size(); ++i) {
+    const std::uint32_t from = mesh.indices[i];
+    if (onSide[from] == 0) continue;
+    side.vertices.push_back({frame.position(mesh, from), frame.normal(mesh, from)});
+    const std::uint32_t to = mesh.indices[i - i % corners + (i + 1) % corners];
+    const double start = frame.position(mesh, from)[side.along], end = frame.position(mesh, to)[side.along];
+    if (onSide[to] != 0 && std::abs(end - start) > reach) side.edges.emplace_back(std::minmax(start, end));
+  }
+}
+
+void putInOrder(BorderSide& side) {
+  const auto key = [&](const BorderVertex& vertex) {
+    const auto& [p, n] = vertex;
+    return std::tuple(p[side.along], p.x, p.y, p.z, n.x, n.y, n.z);
+  };
+  std::ranges::sort(side.vertices, {}, key);
+  const auto same = [&](const BorderVertex& one, const BorderVertex& other) {
+    return key(one) == key(other);
+  };
+  side.vertices.erase(std::unique(side.vertices.begin(), side.vertices.end(), same), side.vertices.end());
+  side.vertices.shrink_to_fit();
+  std::ranges::sort(side.edges);
+  side.edges.erase(std::unique(side.edges.begin(), side.edges.end()), side.edges.end());
+}
+
+std::optional<ChunkBorders> bordersOf(std::span<const Mesh> meshes, const Frame& frame, double spacing) {
+  ChunkBorders borders;
+  borders.sides = emptySides(frame.sheet);
+  for (const Mesh& mesh : meshes) stretchSides(mesh, frame, borders.sides);
+  double largest = 0;
+  for (const BorderSide& side : borders.sides) largest = std::max(largest, std::abs(side.farthest));
+  // A position is rounded when it is written, when it is read and when it is moved.
+  const double rounding = frame.lastDigit + 4 * std::numeric_limits<float>::epsilon() * largest;
+  borders.tolerance = frame.shifted ? rounding : 0;
+  borders.reach = (spacing - rounding) / 2;
+  if (borders.reach <= borders.tolerance) return std::nullopt;
+  for (BorderSide& side : borders.sides) {
+    for (const Mesh& mesh : meshes) collect(mesh, frame, borders.reach, side);
+    putInOrder(side);
+  }
+  return borders;
+}
+
+}  // namespace
+
+std::vector<ChunkBorders> readBorders(const std::filesystem::path& path, const ManifestEntry& entry,
+                                      const ManifestFacts& facts) {
+  const Frame frame = frameOf(path, entry, facts);
+  std::vector<Mesh> shown, colliders;
+  std::string problem = "it is empty";
+  const auto keep = [&](const Mesh& mesh) {
+    const bool collider = entry.file.role == "collider" || mesh.name.ends_with("-colonly");
+    (collider ? colliders : shown).push_back(mesh);
+  };
+  readMeshes(path, {keep, [&](const std::string& line) { problem = line; }});
+  if (shown.empty() && colliders.empty())
+    throw InputError("{}: holds no mesh: {}; build the folder again", path.string(), problem);
+
+  std::vector<ChunkBorders> all;
+  for (const std::vector<Mesh>* meshes : {&shown, &colliders}) {
+    if (meshes->empty()) continue;
+    std::optional<ChunkBorders> borders = bordersOf(*meshes, frame, facts.spacing);
+    if (!borders) continue;
+    borders->file = path.string();
+    borders->collider = meshes == &colliders;
+    all.push_back(std::move(*borders));
+  }
+  return all;
+}
+
+}  // namespace meshkiln

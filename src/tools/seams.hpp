@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tools/borders.hpp"
+#include "tools/verify.hpp"
+
+namespace meshkiln {
+
+/// Compares each chunk of one manifest with its neighbours. Holds a row of chunks' borders, and the rims of
+/// a cube's faces.
+class SeamChecker {
+ public:
+  /// Seams and their faults are added to `result`.
+  SeamChecker(ManifestFacts facts, Verification& result) : facts_(std::move(facts)), result_(result) {}
+
+  /// Chunks must come face by face and row by row.
+  void add(const ChunkPlace& chunk, ChunkBorders borders);
+
+  /// Compares a cube's faces with each other.
+  void finish();
+
+ private:
+  using RowAndColumn = std::pair<std::int64_t, std::int64_t>;
+
+  /// The outermost chunks that have been seen on one side of a face.
+  struct Rim {
+    std::int64_t rank = std::numeric_limits<std::int64_t>::min();
+    std::vector<ChunkBorders> chunks;
+  };
+
+  void joinTo(RowAndColumn neighbour, ChunkBorders::Side itsSide, const ChunkBorders& borders,
+              ChunkBorders::Side ownSide);
+  void keepRims(const ChunkPlace& chunk, const ChunkBorders& borders);
+  void joinRims(const Rim& one, int oneSide, const Rim& other, int otherSide);
+
+  ManifestFacts facts_;
+  Verification& result_;
+  std::string face_;
+  std::map<RowAndColumn, std::vector<ChunkBorders>> recent_;
+  std::map<std::pair<std::string, int>, Rim> rims_;  // By face and side.
+};
+
+}  // namespace meshkiln

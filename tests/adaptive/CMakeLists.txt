@@ -1,1 +1,0 @@
-meshkiln_tests(adaptive meshkiln_adaptive)

@@ -1,0 +1,1 @@
+meshkiln_tests(build meshkiln_build)

@@ -1,1 +1,0 @@
-meshkiln_tests(check meshkiln_check meshkiln_format meshkiln_manifest)

@@ -1,0 +1,1 @@
+meshkiln_tests(config meshkiln_config)

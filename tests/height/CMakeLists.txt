@@ -1,1 +1,0 @@
-meshkiln_tests(height meshkiln_height)

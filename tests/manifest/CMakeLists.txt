@@ -1,1 +1,0 @@
-meshkiln_tests(manifest meshkiln_manifest)

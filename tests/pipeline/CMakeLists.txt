@@ -1,1 +1,0 @@
-meshkiln_tests(pipeline meshkiln_pipeline)

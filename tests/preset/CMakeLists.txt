@@ -1,1 +1,0 @@
-meshkiln_tests(preset meshkiln_preset)

@@ -1,1 +1,0 @@
-meshkiln_tests(preview meshkiln_preview)

@@ -1,0 +1,1 @@
+meshkiln_tests(simplify meshkiln_simplify)

@@ -1,0 +1,1 @@
+meshkiln_tests(target meshkiln_target)

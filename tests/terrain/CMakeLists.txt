@@ -1,0 +1,1 @@
+meshkiln_tests(terrain meshkiln_terrain)

@@ -1,0 +1,1 @@
+meshkiln_tests(tools meshkiln_tools)
