@@ -23,6 +23,9 @@ struct ReadSink {
   /// Far from the origin, OBJ and PLY can hold more digits than a float. This keeps them by means of
   /// `offset`, at the price that two files may round one position differently.
   bool keepDigits = false;
+  /// Hears of every other file (MTL, buffer, texture) before it is opened. What it throws reaches the
+  /// caller of readMeshes. Optional.
+  std::function<void(const std::filesystem::path&)> companion{};
 };
 
 /// Hands over each mesh of anyone's file in turn, leaving out faulty faces, and then the problems.

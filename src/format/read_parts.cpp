@@ -126,9 +126,10 @@ std::string readWhole(const std::filesystem::path& path) {
   return bytes;
 }
 
-std::optional<std::string> readCompanion(const std::filesystem::path& path) {
+std::optional<std::string> readCompanion(const std::filesystem::path& path, const ReadSink& sink) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
+  if (sink.companion) sink.companion(path);
   try {
     return readWhole(path);
   } catch (const InputError&) {

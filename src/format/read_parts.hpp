@@ -47,7 +47,7 @@ std::vector<bool> mendVertices(Mesh& mesh, const NoteMended& note);
 std::string readWhole(const std::filesystem::path& path);
 
 /// A file that a mesh file refers to. Nothing if it is unreadable, or a device or pipe that might never end.
-std::optional<std::string> readCompanion(const std::filesystem::path& path);
+std::optional<std::string> readCompanion(const std::filesystem::path& path, const ReadSink& sink);
 
 std::shared_ptr<const Texture> textureOf(std::string name, std::string bytes, bool repeats);
 

@@ -272,6 +272,35 @@ TEST_CASE_FIXTURE(Scratch, "glTF primitives share vertices, and bring materials 
   CHECK_FALSE(material.texture->repeats);
 }
 
+TEST_CASE_FIXTURE(Scratch, "the sink hears of every other file that is opened, and may refuse it") {
+  using Paths = std::vector<std::filesystem::path>;
+  Gltf gltf;
+  gltf.primitive()["material"] = 0;
+  gltf.json.merge_patch(Json::parse(R"({"textures": [{"source": 0}], "images": [{"uri": "wood.png"}],
+      "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]})"));
+  gltf.json["buffers"][0]["uri"] = "a.bin";
+  save("in/a.gltf", gltf.json.dump());
+  save("in/a.bin", gltf.buffer);
+  save("in/a.obj", "mtllib a.mtl\n" + kSquare + "f 1 2 3\n");
+  save("in/a.mtl", "newmtl wood\nmap_Kd wood.png\nnewmtl stone\nmap_Kd absent.png\n");
+  save("in/wood.png", "pixels");
+  const std::map<std::string, Paths> cases{{"in/a.obj", {"in/a.mtl", "in/wood.png"}},
+                                           {"in/a.gltf", {"in/a.bin", "in/wood.png"}}};
+  for (const auto& entry : cases) {
+    Paths heard;
+    ReadSink sink{.mesh = [](const Mesh&) {}, .companion = [&](const auto& path) { heard.push_back(path); }};
+    readMeshes(entry.first, sink);
+    std::ranges::sort(heard);
+    CHECK(heard == entry.second);
+    for (const std::filesystem::path& refused : entry.second) {
+      sink.companion = [&](const auto& path) {
+        if (path == refused) throw InputError("not this one");
+      };
+      CHECK(messageOf<InputError>([&] { readMeshes(entry.first, sink); }) == "not this one");
+    }
+  }
+}
+
 TEST_CASE_FIXTURE(Scratch, "a faulty glTF document is reported") {
   const std::vector<std::tuple<std::string, Json, std::string>> cases{
       {"/accessors/0/count", 3, "index 3 of 3 vertices"},

@@ -76,7 +76,7 @@ void readScene(const GltfContext& context, const tinygltf::Scene& scene) {
 }  // namespace
 
 void readGltf(const std::filesystem::path& path, const ReadSink& sink, Faults& faults) {
-  GltfFile file(path, faults);
+  GltfFile file(path, sink, faults);
   GltfMaterials materials(file, faults);
   const GltfContext context{file, materials, sink, faults};
   const tinygltf::Model& model = file.model();

@@ -184,8 +184,8 @@ std::string decodeDataUri(std::string_view uri) {
 
 }  // namespace
 
-GltfFile::GltfFile(const std::filesystem::path& path, Faults& faults)
-    : folder_(path.parent_path()), bytes_(readWhole(path)), bytesRead_(bytes_.size()) {
+GltfFile::GltfFile(const std::filesystem::path& path, const ReadSink& sink, Faults& faults)
+    : sink_(sink), folder_(path.parent_path()), bytes_(readWhole(path)), bytesRead_(bytes_.size()) {
   if (bytes_.empty()) throw Unreadable("the file is empty");
   const Chunks chunks = bytes_.starts_with("glTF") ? chunksOfGlb(bytes_) : Chunks{bytes_, {}};
   binaryChunk_ = chunks.binary;
@@ -255,8 +255,8 @@ std::string_view GltfFile::resolve(const std::string& uri) {
   const std::string name = percentDecoded(uri);
   const std::string key = std::filesystem::path(name).lexically_normal().string();
   if (!files_.contains(key)) {
-    std::optional<std::string> bytes = readCompanion(folder_ / name);
-    if (!bytes) bytes = readCompanion(folder_ / uri);  // Some exporters do not encode a `%`.
+    std::optional<std::string> bytes = readCompanion(folder_ / name, sink_);
+    if (!bytes) bytes = readCompanion(folder_ / uri, sink_);  // Some exporters do not encode a `%`.
     if (!bytes) throw Unreadable("the file {} is missing", excerpt(name));
     bytesRead_ += bytes->size();
     files_.emplace(key, std::move(*bytes));

@@ -11,6 +11,7 @@
 
 #include "format/gltf/meshopt_codec.hpp"
 #include "format/read_faults.hpp"
+#include "format/read_meshes.hpp"
 
 namespace meshkiln {
 
@@ -26,7 +27,7 @@ const Item& itemOf(const std::vector<Item>& list, std::int64_t index, std::strin
 /// ends, take `+` for a space, and look for missing files in the working folder.
 class GltfFile {
  public:
-  GltfFile(const std::filesystem::path& path, Faults& faults);
+  GltfFile(const std::filesystem::path& path, const ReadSink& sink, Faults& faults);
   GltfFile(const GltfFile&) = delete;
   GltfFile& operator=(const GltfFile&) = delete;
 
@@ -62,6 +63,7 @@ class GltfFile {
   std::string_view buffer(int index);
   std::string_view resolve(const std::string& uri);
 
+  const ReadSink& sink_;
   std::filesystem::path folder_;
   std::string bytes_;
   std::uint64_t bytesRead_;

@@ -58,7 +58,8 @@ double unit(float value) {
   return value > 0 ? std::min<double>(value, 1) : 0;
 }
 
-SharedMaterial convert(const tinyobj::material_t& source, const fs::path& folder, Textures& textures) {
+SharedMaterial convert(const tinyobj::material_t& source, const fs::path& folder, Textures& textures,
+                       const ReadSink& sink) {
   Material material{.name = source.name,
                     .color = {unit(source.diffuse[0]), unit(source.diffuse[1]), unit(source.diffuse[2])},
                     .roughness = unit(source.roughness),
@@ -67,7 +68,7 @@ SharedMaterial convert(const tinyobj::material_t& source, const fs::path& folder
     const fs::path path = locate(folder, source.diffuse_texname);
     const bool repeats = !source.diffuse_texopt.clamp;
     auto& texture = textures[{path.lexically_normal(), repeats}];
-    if (!texture) texture = textureOf(path.stem().string(), readCompanion(path).value_or(""), repeats);
+    if (!texture) texture = textureOf(path.stem().string(), readCompanion(path, sink).value_or(""), repeats);
     material.texture = texture;
   }
   return std::make_shared<const Material>(std::move(material));
@@ -76,16 +77,17 @@ SharedMaterial convert(const tinyobj::material_t& source, const fs::path& folder
 }  // namespace
 
 std::map<std::string, SharedMaterial> readMaterialLibraries(const fs::path& folder,
-                                                            std::span<const std::string> libraries) {
+                                                            std::span<const std::string> libraries,
+                                                            const ReadSink& sink) {
   std::map<std::string, SharedMaterial> materials;
   std::set<fs::path> seen;
   Textures textures;
   for (const std::string& library : libraries) {
     for (const fs::path& file : filesOf(folder, library)) {
       if (!seen.insert(file).second) continue;
-      for (const tinyobj::material_t& source : parse(readCompanion(file).value_or(""))) {
+      for (const tinyobj::material_t& source : parse(readCompanion(file, sink).value_or(""))) {
         if (!source.name.empty())
-          materials.emplace(source.name, convert(source, file.parent_path(), textures));
+          materials.emplace(source.name, convert(source, file.parent_path(), textures, sink));
       }
     }
   }

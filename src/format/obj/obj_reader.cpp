@@ -212,7 +212,7 @@ void readObj(const std::filesystem::path& path, const ReadSink& sink, Faults& fa
     if (!obj.uvs.empty()) throw Unreadable("the file holds UVs but no faces, so it seems truncated");
     makeEveryVertexAPoint(obj);
   }
-  Assembler assembler(obj, readMaterialLibraries(path.parent_path(), obj.outline.libraries), faults);
+  Assembler assembler(obj, readMaterialLibraries(path.parent_path(), obj.outline.libraries, sink), faults);
   for (const ObjObject& object : obj.outline.objects) assembler.assemble(object).handOver(sink);
 }
 
