@@ -1,17 +1,43 @@
 #!/usr/bin/env bash
-# Redraws the pictures of the README and the docs from presets/.
+# Redraws the pictures of the README and the manual, by running the commands that the pages show.
 # usage: docs/gallery/make.sh [MESHKILN]     By default build/meshkiln.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-meshkiln=${1:-$root/build/meshkiln}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+program=$(realpath "${1:-$root/build/meshkiln}")
+# shellcheck source=tests/recipes/pages.sh
+source "$root/tests/recipes/pages.sh"
+# shellcheck source=tests/support/checks.sh
+source "$root/tests/support/checks.sh"
+mkdir bin
+ln -s "$program" bin/meshkiln
+PATH=$scratch/bin:$PATH
+
+# draw MESH PICTURE [SIZE [FLAG...]]
+draw() { meshkiln preview "$1" --size "${3:-480,300}" "${@:4}" -o "$docs/gallery/$2.png"; }
 
 for name in island lowpoly alpine canyon; do
-  "$meshkiln" terrain "$root/presets/$name.json" --quiet -o "$scratch/$name.glb"
-  "$meshkiln" preview "$scratch/$name.glb" --size 480,300 -o "$root/docs/gallery/$name.png"
+  meshkiln terrain "$root/presets/$name.json" -o "$name.glb"
+  draw "$name.glb" "$name"
 done
 
-"$meshkiln" terrain "$root/presets/island.json" --max-error 1.5 --set paint=texture --quiet -o "$scratch/few.glb"
-"$meshkiln" preview "$scratch/few.glb" --wireframe --size 800,480 -o "$root/docs/gallery/wireframe.png"
+follow_getting_started
+for name in hills isle painted; do draw "$name.glb" "start-$name"; done
+draw light.glb start-wireframe 640,400 --wireframe
+draw light.glb start-view 640,400
+
+block presets.md "Write a preset" json >mine.json
+run_block presets.md "Write a preset"
+draw mine.glb preset
+
+block layers.md "Paint a terrain" json >hills.json
+run_block layers.md "Paint a terrain"
+draw hills.glb layers
+
+run_block noise.md "Choose a landscape"
+for name in fbm ridged billow; do draw "$name.glb" "$name" 280,180; done
+
+run_block detail.md "Simplify a terrain"
+draw island.glb wireframe 800,480 --wireframe
+run_block detail.md Solids
+draw print.stl solid

@@ -10,7 +10,7 @@ install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/install_printed.cmake)
 
 install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/slurm DESTINATION share/meshkiln
         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/meshkiln)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/meshkiln)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/meshkiln PATTERN *.sh EXCLUDE)
 
 # meshkiln runs on the build machine, so a project that cross-compiles for any target may use it.

@@ -18,6 +18,16 @@ run_block() {
   code=$(block "$1" "$2" sh) && timeout 300 bash -euo pipefail -c "$code" </dev/null
 }
 
+# Takes every step of Getting started in the current folder.
+follow_getting_started() {
+  local step
+  block getting-started.md "2. Shape an island" json >isle.json
+  block getting-started.md "3. Paint it" json >painted.json
+  while read -r step; do
+    run_block getting-started.md "$step" || return 1
+  done < <(sed -n 's/^## \([0-9]\)/\1/p' "$docs/getting-started.md")
+}
+
 # shell_steps JOB: the `run:` steps of that job in the GitHub workflow on standard input, each ended by a null.
 shell_steps() {
   awk -v job="  $1:" '

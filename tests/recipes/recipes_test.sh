@@ -29,6 +29,31 @@ is_png() { [[ $(head -c 4 "$1" | tail -c 3) == PNG ]]; }
 # uploads WORKFLOW JOB: the paths that the job's upload step names.
 uploads() { sed -n "/^  $2:/,/^  [a-z]*:\$/p" "$1" | sed -n '/upload-artifact/,$s/^ \{12\}//p'; }
 
+triangles_in() { meshkiln inspect "$1" --json | sed -n 's/.*"triangles":\([0-9]*\).*/\1/p'; }
+
+getting_started() {
+  local picture
+  check "the steps of Getting started run" follow_getting_started
+  for picture in hills isle painted light view; do check "they draw $picture.png" is_png "$picture.png"; done
+  check "the painted island has vertex colours" grep -q '"COLOR_0"' painted.glb
+  check "and as many triangles as the page says" test "$(triangles_in painted.glb)" = 318402
+  check "the light one has baked textures" grep -q '"baseColorTexture"' light.glb
+  check "and as few triangles as the page says" test "$(triangles_in light.glb)" -lt 5000
+}
+
+# In the order of each page, since a later example may use the files of an earlier one.
+examples() {
+  local example
+  block presets.md "Write a preset" json >mine.json
+  block layers.md "Paint a terrain" json >hills.json
+  for example in "commands:Build a mesh and check it" "presets:Write a preset" "noise:Choose a landscape" \
+    layers:{"Paint a terrain",Maps,Previews} detail:{"Simplify a terrain","Levels of detail",Solids} \
+    "cluster:Build a world in shards" "output:Write one file or a folder" "engines:Export for an engine" \
+    pipelines:{Batches,verify}; do
+    check "the example $example runs" run_block "${example%%:*}.md" "${example#*:}"
+  done
+}
+
 shell_loop() {
   check "the loop runs" run_block recipes.md "A shell loop"
   check "it makes three different worlds" test "$(cksum worlds/*.glb | cut -d' ' -f1 | sort -u | wc -l)" = 3
@@ -91,7 +116,7 @@ cmake_project() {
   check "the folder of one run" diff -r "$scratch/one-run" build/assets/tiles
 }
 
-for recipe in shell_loop makefile gnu_parallel ci_job ci_matrix cmake_project; do
+for recipe in getting_started examples shell_loop makefile gnu_parallel ci_job ci_matrix cmake_project; do
   check_out
   "$recipe"
 done
