@@ -1,9 +1,10 @@
 #include "cli/command_line.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 #include "base/text.hpp"
-
 #include "build/run.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
@@ -62,7 +63,6 @@ CommandSpec specOf(const CLI::App& command) {
     if (option->get_group().empty()) continue;
     OptionSpec described{
         {}, option->get_expected_min() == 0 ? "" : option->get_type_name(), option->get_description()};
-    std::replace(described.help.begin(), described.help.end(), '\n', ' ');
     for (const std::string& name : option->get_snames()) described.names.push_back("-" + name);
     for (const std::string& name : option->get_lnames()) described.names.push_back("--" + name);
     if (option->get_positional()) described.names = {option->get_name()};
@@ -77,6 +77,36 @@ std::vector<CommandSpec> specsOfCommands(const CLI::App& app) {
     if (!command->get_group().empty()) specs.push_back(specOf(*command));
   }
   return specs;
+}
+
+/// CLI11's own layout differs between its versions, and the newer ones reflow the examples.
+std::string helpText(const CLI::App& command) {
+  std::string usage = command.get_parent() == nullptr ? "" : command.get_parent()->get_name() + " ";
+  usage += command.get_name() + " [OPTIONS]";
+  std::string positionals, options, keys, subcommands;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group().empty()) continue;
+    const bool many = option->get_positional() && option->get_expected_max() > 1;
+    std::string label = option->get_positional() ? option->get_name() : option->get_name(false, true);
+    if (option->get_positional())
+      usage += option->get_required() ? " " + label + (many ? "..." : "") : " [" + label + "]";
+    else if (option->get_expected_min() > 0)
+      label += " " + option->get_type_name();
+    label.append(many ? " ..." : "").append(option->get_required() ? " REQUIRED" : "");
+    std::string& section = option->get_positional()            ? positionals
+                           : option->get_group() == kKeysGroup ? keys
+                                                               : options;
+    section += helpRow(label, option->get_description());
+  }
+  for (const CommandSpec& spec : specsOfCommands(command)) subcommands += helpRow(spec.name, spec.summary);
+  if (!subcommands.empty()) usage += " [SUBCOMMAND]";
+
+  const auto section = [](std::string_view title, const std::string& rows) {
+    return rows.empty() ? "" : fmt::format("\n{}:\n{}", title, rows);
+  };
+  return fmt::format("{}\nUsage: {}\n{}{}{}{}\n{}\n", command.get_description(), usage,
+                     section("Positionals", positionals), section("Options", options),
+                     section(kKeysGroup, keys), section("Subcommands", subcommands), command.get_footer());
 }
 
 void addManualCommands(CLI::App& app, Parsed& parsed) {
@@ -177,7 +207,7 @@ int runCommandLine(int count, const char* const* arguments) {
     app.parse(count, arguments);
     if (app.get_subcommands().empty()) throw CLI::RequiredError("a subcommand");
   } catch (const CLI::CallForHelp&) {
-    printData(app.help());
+    printData(helpText(app.get_subcommands().empty() ? app : *app.get_subcommands().front()));
   } catch (const CLI::CallForVersion& version) {
     printData(version.what());
   } catch (const CLI::ParseError& error) {

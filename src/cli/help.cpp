@@ -78,16 +78,18 @@ std::string placeholderFor(const Rule& rule) {
   return choices;
 }
 
-std::string wrapped(std::string_view text) {
-  constexpr std::size_t kWidth = 68;
-  std::string lines;
+std::string helpRow(std::string_view label, std::string_view text) {
+  constexpr std::size_t kColumn = 30, kWidth = 68;
+  const std::string newLine = "\n" + std::string(kColumn, ' ');
+  std::string row = std::string("  ").append(label);
+  row += row.size() < kColumn ? std::string(kColumn - row.size(), ' ') : newLine;
   while (text.size() > kWidth) {
     const std::size_t space = text.rfind(' ', kWidth);
     if (space == std::string_view::npos) break;
-    lines.append(text.substr(0, space)).append("\n");
+    row.append(text.substr(0, space)).append(newLine);
     text.remove_prefix(space + 1);
   }
-  return lines.append(text);
+  return row.append(text).append("\n");
 }
 
 }  // namespace meshkiln

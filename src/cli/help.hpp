@@ -18,7 +18,7 @@ CommandHelp helpFor(std::string_view command);
 /// What a flag's argument looks like: "X,Z" or "glb|obj".
 std::string placeholderFor(const Rule& rule);
 
-/// Breaks `text` into lines that fit beside the options.
-std::string wrapped(std::string_view text);
+/// An entry of --help: the label, with the text wrapped in a column beside it.
+std::string helpRow(std::string_view label, std::string_view text);
 
 }  // namespace meshkiln

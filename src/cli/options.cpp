@@ -1,6 +1,7 @@
 #include "cli/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 
@@ -13,7 +14,7 @@ namespace {
 /// One value each time, so that it does not swallow the preset after it.
 CLI::Option* addRepeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
                            const std::string& placeholder, std::string_view help) {
-  return command.add_option(name, values, wrapped(help))
+  return command.add_option(name, values, std::string(help))
       ->type_name(placeholder)
       ->expected(1)
       ->allow_extra_args(false)
@@ -23,7 +24,7 @@ CLI::Option* addRepeatable(CLI::App& command, const std::string& name, std::vect
 CLI::Option* addKeyFlag(CLI::App& command, const Key& key, const Flag& flag, const std::string& path,
                         std::vector<Override>& overrides) {
   const std::string name = fmt::format("--{}", flag.name);
-  const std::string help = wrapped(flag.help.empty() ? key.help : flag.help);
+  const std::string help(flag.help.empty() ? key.help : flag.help);
   const auto set = [&overrides, path](const std::string& value) { overrides.push_back({path, value}); };
   // On parse, so that of two flags for one key the later wins.
   if (!flag.value.empty()) {
@@ -33,7 +34,7 @@ CLI::Option* addKeyFlag(CLI::App& command, const Key& key, const Flag& flag, con
         ->disable_flag_override()
         ->trigger_on_parse();
   }
-  // With its value forgotten, a flag takes the next flag for it.
+  // If the user leaves the value out, CLI11 takes the next flag as the value.
   const auto notAFlag = [](const std::string& value) {
     return value == "-o" || value.starts_with("--") ? "needs a value" : "";
   };
@@ -52,7 +53,7 @@ void addKeyFlags(CLI::App& command, ShapeType type, std::span<const Key> keys, c
     const std::string path = joinPath(group, key.name);
     const bool applies = shown && key.appliesTo(type);
     for (const Flag& flag : key.flags)
-      addKeyFlag(command, key, flag, path, overrides)->group(applies ? "Preset keys" : "");
+      addKeyFlag(command, key, flag, path, overrides)->group(applies ? kKeysGroup : "");
     addKeyFlags(command, type, key.members, path, applies, overrides);
   }
 }
@@ -69,7 +70,7 @@ void addRunOptions(CLI::App& command, ShapeType type, BuildArguments& build) {
   addKeyFlags(command, type, presetKeys(), "", true, build.flags);
   addRepeatable(command, "--set", build.assignments, "KEY=VALUE",
                 "Set any key, after all other flags. VALUE is JSON, or else text. Repeatable.")
-      ->group("Preset keys");
+      ->group(kKeysGroup);
 }
 
 }  // namespace
@@ -77,7 +78,7 @@ void addRunOptions(CLI::App& command, ShapeType type, BuildArguments& build) {
 CLI::Option* addText(CLI::App& command, const std::string& names, std::string& text,
                      const std::string& placeholder, std::string_view help) {
   const auto notEmpty = [](const std::string& value) { return value.empty() ? "the value is empty" : ""; };
-  return command.add_option(names, text, wrapped(help))->type_name(placeholder)->check(notEmpty);
+  return command.add_option(names, text, std::string(help))->type_name(placeholder)->check(notEmpty);
 }
 
 void addQuietFlag(CLI::App& command, bool& quiet) {

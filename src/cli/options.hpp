@@ -11,6 +11,9 @@ class Option;
 
 namespace meshkiln {
 
+/// The heading in --help of the flags that set a key.
+inline constexpr const char* kKeysGroup = "Preset keys";
+
 /// An empty argument is most often an unset shell variable, and is refused: it must not pass for the default.
 CLI::Option* addText(CLI::App& command, const std::string& names, std::string& text,
                      const std::string& placeholder, std::string_view help);
