@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
@@ -147,10 +147,15 @@ TEST_CASE("another shell is refused") {
   CHECK(contains(messageOf<InputError>([] { completionsFor("csh", {}); }), "bash, zsh or fish"));
 }
 
-void checkKeysAreIn(const std::string& page, std::span<const Key> keys) {
+/// Each key must head an entry of its own, by its whole path, with its help after it. `page` has single
+/// spaces.
+void checkKeysAreIn(const std::string& page, std::span<const Key> keys, const std::string& group) {
   for (const Key& key : keys) {
-    CHECK_MESSAGE(contains(page, key.name), key.name);
-    checkKeysAreIn(page, key.members);
+    const std::string path = joinPath(group, key.name);
+    const std::string entry = fmt::format(" {} {} Takes ", path, key.help);
+    if (!key.help.empty()) CHECK_MESSAGE(contains(page, entry), entry);
+    if (group == "faces") continue;  // A face's members are described under `material`.
+    checkKeysAreIn(page, key.members, key.rule.kind == Rule::Kind::List ? path + ".N" : path);
   }
 }
 
@@ -171,7 +176,8 @@ TEST_CASE_FIXTURE(Scratch, "the man page is clean, and says what it was given") 
         "noise.octaves", R"(.It's [odd]: "quotes", $HOME, `ticks` and a \ too.)"})
     CHECK_MESSAGE(contains(page, part), part);
   CHECK_FALSE(contains(page, "0 or not"));
-  checkKeysAreIn(page, presetKeys());
+  checkKeysAreIn(outputOf("mandoc -Tascii -Owidth=1000 meshkiln.1 | sed 's/.\\x08//g' | tr -s ' \\n' ' '"),
+                 presetKeys(), "");
 }
 
 }  // namespace
