@@ -1,6 +1,6 @@
 // Other programs' exporters on the same grid. They are handed the heights, which we also have to compute.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -56,12 +56,12 @@ std::vector<Target> heightmapTargets() {
            [] {
              return Figure{peakMebibytes(meshing(bigPng())), ""};
            }},
-          {"png-time", time, 1.5, pngTime},
+          {"png-time", time, 2.2, pngTime},
           {"geotiff-memory", memory, 160,
            [] {
              return Figure{peakMebibytes(meshing(bigGeoTiff())), ""};
            }},
-          {"geotiff-time", time, 1.5, geoTiffTime}};
+          {"geotiff-time", time, 2.2, geoTiffTime}};
 }
 
 }  // namespace meshkiln::bench

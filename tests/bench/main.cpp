@@ -1,7 +1,7 @@
 // bench [--tenfold] [WORD...]: measures the targets whose names hold a WORD, or all; with --tenfold, those
 // that have a form at ten times the samples. The status is 1 if one is missed.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -27,10 +27,10 @@ run_jobs() {
   run terrain --heightmap ../ground.png --chunk 31 --max-triangles 3000 --set 'lods=[20]' --set collider=true \
     -o budget/ --map normal=normal.png
   run terrain --heightmap ../ground.png --samples 50 --chunk 17 --max-error 0.2 --base 3 -o solid.stl
-  run terrain --heightmap ../ground.png --chunk 31 --format gltf -o held_back/
+  run terrain --heightmap ../ground.png --chunk 31 --format gltf -o image/
   run terrain --heightmap ../wide.r32 --samples 2 --set heightmap.encoding=meters -o corners.glb --json >corners.json
   run terrain --heightmap ../ground.tif --samples 70 --chunk 17 -o survey/ --map height=survey.r32
-  run terrain --heightmap ../ground.png --set heightmap.encoding=meters --chunk 31 -o late_survey/
+  run terrain --heightmap ../ground.png --set heightmap.encoding=meters --chunk 31 -o meters/
   run batch ../job.json --seeds 1..6 --split -o batch
   rm batch/job_s2_1_1.glb
   run batch ../job.json --seeds 1..6 --split -o batch
