@@ -4,7 +4,6 @@ project(meshkiln VERSION 0.1.0 LANGUAGES CXX)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-option(MESHKILN_WERROR "Treat warnings in src/ as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,13 +16,22 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # A fused multiply-add rounds differently, and only some processors have one.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
+# Warnings never stop a build. They are kept beside each object, and fail `./dev lint`.
+add_compile_options(-Wall -Wextra)
+list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER sh ${PROJECT_SOURCE_DIR}/tests/support/keep_warnings.sh)
+# g++ 12 gives this one falsely for any short literal added to a std::string.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
 find_package(PkgConfig REQUIRED)
 
-# Each folder says for itself what it builds and which libraries it needs.
+# Each folder says for itself what it builds and which libraries it needs. The arguments name the slowest
+# folders: Ninja and CTest start jobs in this order, and a long one started last would leave cores idle.
 function(add_every_subdirectory)
-  file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt)
-  list(TRANSFORM lists REPLACE "/CMakeLists.txt$" "")
-  foreach(folder IN LISTS lists)
+  file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */CMakeLists.txt)
+  list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
+  list(PREPEND folders ${ARGN})
+  list(REMOVE_DUPLICATES folders)
+  foreach(folder IN LISTS folders)
     add_subdirectory(${folder})
   endforeach()
 endfunction()

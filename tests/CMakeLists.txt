@@ -1,3 +1,6 @@
+# Optimising test code takes far longer than running it.
+add_compile_options(-O0 -Wno-missing-field-initializers)
+
 add_library(test_support STATIC support/main.cpp support/scratch.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC doctest::doctest)
@@ -8,9 +11,6 @@ target_link_libraries(test_process PUBLIC test_support meshkiln_base)
 target_compile_definitions(test_process PUBLIC MESHKILN_BINARY="$<TARGET_FILE:meshkiln>")
 add_dependencies(test_process meshkiln)
 
-# Optimising test code doubles its build time and gains nothing.
-add_compile_options(-O1)
-
 # One program and one CTest test for each folder; further arguments are the libraries to link.
 function(meshkiln_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cpp)
@@ -19,4 +19,4 @@ function(meshkiln_tests name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-add_every_subdirectory()
+add_every_subdirectory(faults interface cli interop)

@@ -14,7 +14,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr int kTextureSide = Tile::kTextureSide;
+constexpr int kTextureSide = Tile::kSide;
 
 /// 8-bit sRGB.
 struct Swatches {

@@ -1,7 +1,8 @@
 # Not a test: timings vary too much to pass or fail a change. `./dev bench` builds and runs it.
 find_package(PNG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(bench ${sources})
+add_executable(bench EXCLUDE_FROM_ALL ${sources})
+target_compile_options(bench PRIVATE -O1)
 target_include_directories(bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(bench PRIVATE meshkiln_format meshkiln_terrain meshkiln_image PNG::PNG ${CMAKE_DL_LIBS})
 # `./dev bench` installs package.json into the last folder.

@@ -42,7 +42,8 @@ check "four shards of a painted world equal one run" same_as_one_run noise terra
 "$meshkiln" terrain --samples 257 -q --map height=heights.png
 check "four shards of a heightmap equal one run" same_as_one_run heightmap terrain --heightmap heights.png --chunk 65
 
-check "a wrong preset is refused" ends_with 2 "$scripts/submit.sh" 4 never -- terrain --set noise.octavs=3
+check "a wrong preset is refused" \
+  prints 'did you mean.*octaves' ends_with 2 "$scripts/submit.sh" 4 never -- terrain --set noise.octavs=3
 check "and nothing is queued" test -z "$(squeue --noheader --states=pending,running)"
 
 # The last chunk cannot be written while a folder has its name.

@@ -1,6 +1,6 @@
 // key_reference check|update PAGE: holds the end of PAGE to the table of keys.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/file_set.hpp"
 #include "base/read_file.hpp"

@@ -31,4 +31,5 @@ check "fish completes a subcommand" prints '^terrain' env HOME="$scratch" PATH="
   fish --no-config -c "source moved/share/fish/vendor_completions.d/meshkiln.fish; complete -C 'meshkiln terr'"
 
 check "the Slurm script runs" prints '^usage' "$share/meshkiln/slurm/submit.sh" --help
-check "and refuses no shards" ends_with 2 "$share/meshkiln/slurm/submit.sh" 0 tiles -- terrain 2>/dev/null
+check "and refuses no shards" \
+  prints 'SHARDS must be a whole number' ends_with 2 "$share/meshkiln/slurm/submit.sh" 0 tiles -- terrain

@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
-# Packages a fresh clone of the last commit, deletes the clone, and tries both packages.
-root=$(realpath "$(dirname "$0")/../..")
+# packages_test.sh BUILD: makes both packages from that build, and tries them.
+build=$(realpath "$1")
 # shellcheck source=tests/support/checks.sh
-source "$root/tests/support/checks.sh"
+source "$(dirname "$0")/../support/checks.sh"
 
-git clone --quiet "$root" clone
-clone/dev package
-mv clone/build/packages/*.deb meshkiln.deb
-mv clone/build/packages/*.tar.gz meshkiln.tar.gz
-rm -rf clone
+cpack --config "$build/CPackConfig.cmake" -B "$scratch/packages"
+mv packages/*.deb meshkiln.deb
+mv packages/*.tar.gz meshkiln.tar.gz
+sources=$(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$build/CMakeCache.txt")
 
 # try_program MESHKILN
 try_program() {
+  # The build is still there, so a package that leaned on it would otherwise pass.
+  check "no binary names the build or the sources" \
+    ends_with 1 grep -rlF -e "$build" -e "$sources/" "$(dirname "$1")"/../{bin,lib}
   check "it builds the island" env -i "$1" terrain island -q -o island.glb
   check "which has no fault" "$1" inspect island.glb
   check "it reads a GeoTIFF" reads_geotiff "$1"
@@ -37,6 +39,7 @@ for library in $(objdump -p deb/usr/bin/meshkiln | awk '$1 == "NEEDED" { print $
   owner=$(dpkg-query --search "*/$(uname -m)-linux-gnu/$library" | sed -n '1s/:.*//p')
   check "the .deb depends on $owner, for $library" grep -qwF "$owner" <<<"$depends"
 done
+check "it has the manual" ls deb/usr/share/doc/meshkiln/{README.md,CHANGELOG.md,docs/install.md}
 check "it does not depend on GDAL" ends_with 1 grep gdal <<<"$depends"
 check "but recommends it" prints '^libgdal' dpkg-deb --field meshkiln.deb Recommends
 check "apt can install it" prints '^Inst meshkiln' apt-get install --simulate --reinstall ./meshkiln.deb
