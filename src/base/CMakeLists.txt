@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 meshkiln_module(base PUBLIC fmt::fmt PRIVATE TBB::tbb Threads::Threads PkgConfig::xxhash)
 
-# oneTBB's templates hand data over inside its library, where the thread sanitizer cannot follow: see turn.hpp.
+# oneTBB's templates hand data over inside its library, where the thread sanitizer cannot follow: see happens_before.hpp.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   set_source_files_properties(workers.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-DMESHKILN_TSAN")
 endif()

@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <thread>
@@ -15,6 +17,8 @@ namespace meshkiln {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* kMarkAttribute = "user.meshkiln";
 
 /// Follows links to a name that need not exist yet. Stops at one that stands for an open descriptor.
 fs::path followLinks(const fs::path& path) {
@@ -50,16 +54,16 @@ OutputFile openStream(const fs::path& path, bool hashed) {
 
 /// Keeps two runs from interleaving their renames, which could pair one's mesh with the other's buffer.
 /// The wait is bounded, since `flock DIR meshkiln ...` holds the same lock for good.
-Descriptor takeTurnIn(const fs::path& folder) {
+Descriptor lockForRenames(const fs::path& folder) {
   static std::atomic<bool> gaveUp = false;
   constexpr int kMaxMilliseconds = 2000;
-  Descriptor turn(::open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  for (int waited = 0; !gaveUp && flock(turn.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  Descriptor lock(::open(folder.empty() ? "." : folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  for (int waited = 0; !gaveUp && flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
        ++waited) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
     if (waited == 5 * kMaxMilliseconds) gaveUp = true;
   }
-  return turn;
+  return lock;
 }
 
 /// What a rename replaces, kept under a second name until the whole set is in place.
@@ -109,11 +113,14 @@ bool isStandardOutput(const fs::path& path) {
   return descriptorNamed(path) == STDOUT_FILENO;
 }
 
+std::string markOf(const fs::path& path) {
+  std::array<char, 4096> value;
+  const ssize_t length = getxattr(path.c_str(), kMarkAttribute, value.data(), value.size());
+  return length > 0 ? std::string(value.data(), length) : std::string();
+}
+
 FileSet::FileSet(const fs::path& path, std::string role, const Options& options)
-    : path_(path),
-      options_(options),
-      standsAlone_(isStream(path)),
-      keeper_(options.keeper != nullptr ? options.keeper : this) {
+    : path_(path), options_(options), standsAlone_(isStream(path)) {
   open(path, std::move(role));
 }
 
@@ -122,7 +129,7 @@ OutputFile& FileSet::add(const std::string& name, std::string role) {
 }
 
 OutputFile& FileSet::open(const fs::path& path, std::string role) {
-  if (options_.vet) options_.vet(path, role);
+  if (options_.guard != nullptr) options_.guard->checkWrite(path, role, options_.job);
   if (options_.discard) {
     OutputFile nowhere(path.string(), Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC)),
                        OutputFile::Kind::Staged, false);
@@ -137,6 +144,8 @@ OutputFile& FileSet::open(const fs::path& path, std::string role) {
   const bool exists = ::stat(target.c_str(), &old) == 0;
   if (!exists && errno != ENOENT) failToWrite(path.string());
   if (exists && S_ISDIR(old.st_mode)) failToWrite(path.string(), EISDIR);
+  // A file that may prove to be right already is judged in `commit`.
+  if (exists && !options_.keepEqual) refuseIfReadOnly(path);
 
   const auto held = holdSignals();
   Temporary temporary(nextTemporaryBeside(target));
@@ -144,7 +153,7 @@ OutputFile& FileSet::open(const fs::path& path, std::string role) {
   if (!descriptor) failToWrite(path.string());
   if (exists) fchmod(descriptor.get(), old.st_mode & 0777);
   // The lock must outlast the checked close, until the rename.
-  Descriptor& lock = stagingBeside(target).lock;
+  Descriptor& lock = stagings_[target.parent_path()].lock;
   if (!lock) lock = Descriptor(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, 0));
   if (!lock) failToWrite(path.string());
   OutputFile file(path.string(), std::move(descriptor), OutputFile::Kind::Staged, options_.hashed);
@@ -152,12 +161,8 @@ OutputFile& FileSet::open(const fs::path& path, std::string role) {
       .file;
 }
 
-FileSet::Staging& FileSet::stagingBeside(const fs::path& target) {
-  return keeper_->stagings_[target.parent_path()];
-}
-
 fs::path FileSet::nextTemporaryBeside(const fs::path& target) {
-  Staging& staging = stagingBeside(target);
+  Staging& staging = stagings_[target.parent_path()];
   return target.parent_path() / temporaryName(staging.token, staging.temporaries++);
 }
 
@@ -170,10 +175,17 @@ std::vector<WrittenFile> FileSet::close() {
   return written;
 }
 
-std::vector<WrittenFile> FileSet::commit() {
+std::vector<WrittenFile> FileSet::commit(std::string_view mark) {
   std::vector<WrittenFile> written = close();
-  for (Entry& entry : entries_)
-    entry.unchanged = options_.keepEqual && holds(entry.target, entry.file.size(), entry.file.hash());
+  for (Entry& entry : entries_) {
+    if (!options_.keepEqual || entry.temporary.path().empty()) continue;
+    entry.unchanged = holds(entry.target, entry.file.size(), entry.file.hash());
+    if (!entry.unchanged) refuseIfReadOnly(entry.path);
+  }
+  if (const Entry& first = entries_.front(); !mark.empty() && !first.temporary.path().empty()) {
+    const fs::path& marked = first.unchanged ? first.target : first.temporary.path();
+    setxattr(marked.c_str(), kMarkAttribute, mark.data(), mark.size(), 0);
+  }
   renameAll();
   // Only now: without the first, another run would take the rest for a killed one's.
   for (Entry& entry : entries_) entry.temporary = {};
@@ -181,8 +193,8 @@ std::vector<WrittenFile> FileSet::commit() {
 }
 
 void FileSet::renameAll() {
-  const Descriptor turn =
-      entries_.size() > 1 && !options_.discard ? takeTurnIn(path_.parent_path()) : Descriptor();
+  const Descriptor lock =
+      entries_.size() > 1 && !options_.discard ? lockForRenames(path_.parent_path()) : Descriptor();
   const auto held = holdSignals();
   std::vector<Replaced> replaced;
   for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {

@@ -9,6 +9,7 @@
 
 #include "base/output_file.hpp"
 #include "base/temporaries.hpp"
+#include "base/write_guard.hpp"
 
 namespace meshkiln {
 
@@ -17,6 +18,10 @@ bool isStream(const std::filesystem::path& path);
 
 /// True for "-" and the other names of standard output.
 bool isStandardOutput(const std::filesystem::path& path);
+
+/// The note that a FileSet left on a file, in an extended attribute. It outlasts a killed run and leaves no
+/// file to clear up. Empty if there is none, as on a file system without such attributes.
+std::string markOf(const std::filesystem::path& path);
 
 struct WrittenFile {
   std::string name;  // Without its folder.
@@ -31,13 +36,10 @@ class FileSet {
  public:
   struct Options {
     bool hashed = false;
-    bool keepEqual = false;  // An old file with the same bytes is left untouched. Needs `hashed`.
-    bool discard = false;    // Nothing is written; only the sizes are kept.
-    /// A set that outlives this one, in the same folder. With it, this one holds no descriptor once it is
-    /// closed, so that any number can wait for their commit.
-    FileSet* keeper = nullptr;
-    /// Hears of each file before it is started, and may refuse it by throwing. Optional.
-    std::function<void(const std::filesystem::path&, std::string_view role)> vet{};
+    bool keepEqual = false;       // An old file with the same bytes is left untouched. Needs `hashed`.
+    bool discard = false;         // Nothing is written; only the sizes are kept.
+    WriteGuard* guard = nullptr;  // Optional. Is asked before each file is started.
+    std::string_view job{};       // For the guard.
   };
 
   FileSet(const std::filesystem::path& path, std::string role, const Options& options);
@@ -56,8 +58,9 @@ class FileSet {
   /// Ends the writing. Lists the files, the main one first.
   std::vector<WrittenFile> close();
 
-  /// Closes the files and renames them into place, the main one last.
-  std::vector<WrittenFile> commit();
+  /// Closes the files and renames them into place, the main one last. That one appears with `mark` on it, if
+  /// one is given: see `markOf`.
+  std::vector<WrittenFile> commit(std::string_view mark = {});
 
  private:
   struct Entry {
@@ -69,7 +72,8 @@ class FileSet {
     bool unchanged = false;  // The old file has these bytes, and stays.
   };
 
-  /// Marks the temporaries in one folder as a live run's. Links can lead a set into several.
+  /// The lock shows that the temporaries in one folder belong to a live run. Links can lead a set into
+  /// several.
   struct Staging {
     std::string token = newTemporaryToken();
     std::size_t temporaries = 0;
@@ -77,15 +81,12 @@ class FileSet {
   };
 
   OutputFile& open(const std::filesystem::path& path, std::string role);
-  /// These two need `holdSignals`, which also keeps the sets of one keeper apart.
-  Staging& stagingBeside(const std::filesystem::path& target);
   std::filesystem::path nextTemporaryBeside(const std::filesystem::path& target);
   void renameAll();
 
   std::filesystem::path path_;
   Options options_;
   bool standsAlone_;
-  FileSet* keeper_;                          // Whose stagings mark the temporaries; may be this set.
   std::map<std::string, Staging> stagings_;  // By folder.
   std::deque<Entry> entries_;
 };

@@ -7,20 +7,6 @@
 
 namespace meshkiln {
 
-/// Work that a `prepare` step hands to whichever thread is free, while the items go on.
-class SideTask {
- public:
-  /// Only after `wait`. Outside a run on several threads, the work is not done.
-  void offer(std::function<void()> work);
-  /// Until the work is over. Throws what it threw.
-  void wait();
-
- private:
-  friend class Workers;
-  class Runner;
-  Runner* runner_ = nullptr;
-};
-
 /// The threads of one run. None starts until there is work for two, which keeps small jobs quick.
 class Workers {
  public:
@@ -28,10 +14,8 @@ class Workers {
   using Step = std::function<void(std::size_t index, std::size_t slot)>;
 
   struct Steps {
-    Step prepare{};                // One item at a time, in order. Optional.
-    Step produce{};                // Any number at once.
-    Step consume{};                // One item at a time, in order.
-    SideTask* sideTask = nullptr;  // For `prepare`. The run ends by waiting for it.
+    Step produce{};  // Any number at once.
+    Step consume{};  // One item at a time, in order. Optional.
   };
 
   /// 0 threads means every core that the process may use.

@@ -1,14 +1,16 @@
 #include "build/batch.hpp"
 
 #include <map>
-#include <mutex>
+#include <set>
 
 #include "base/machine.hpp"
-#include "mesh/cube.hpp"
+#include "config/sources.hpp"
 #include "target/read_manifest.hpp"
 
 namespace meshkiln {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// Runs `action`, keeping its warnings and its failure in `outcome`.
 template <typename Action>
@@ -25,123 +27,178 @@ void attempt(BatchOutcome& outcome, Action action) {
   }
 }
 
-/// A preset, and in a sweep one of its seeds.
+/// A preset, and in a sweep one of its seeds. A sweep can be a million of these, so each makes its Config
+/// only when it runs.
 struct BatchJob {
   const std::string* preset;
-  const PresetDraft* draft;
+  const Settings* settings;
   std::optional<std::uint64_t> seed;
 
-  std::string name() const { return seed ? fmt::format("{}_s{}", draft->name(), *seed) : draft->name(); }
   std::string label() const { return seed ? fmt::format("{} with seed {}", *preset, *seed) : *preset; }
-};
+  std::string text(const std::string& key) const { return std::get<std::string>(settings->peek(key)); }
+  std::string name() const { return seed ? fmt::format("{}_s{}", text("name"), *seed) : text("name"); }
+  std::string extension() const { return settings->given("output.format") ? text("output.format") : "glb"; }
 
-/// The names that the job's files have, or start with.
-std::vector<std::string> namesClaimedBy(const BatchJob& job, bool split) {
-  const std::string name = job.name();
-  const std::string extension = job.draft->extension();
-  if (!split) {
-    std::vector names{fmt::format("{}.{}", name, extension)};
-    if (job.draft->hasColliderFile()) names.push_back(fmt::format("{}_collider.{}", name, extension));
+  /// The names that its meshes and manifest have, or start with.
+  std::vector<std::string> fileNames(bool split) const {
+    if (!split) {
+      std::vector names{fmt::format("{}.{}", name(), extension())};
+      if (settings->peek("collider") == KeyValue(true) && text("collider.style") == "file")
+        names.push_back(fmt::format("{}_collider.{}", name(), extension()));
+      return names;
+    }
+    std::vector names{manifestName(name()), fmt::format("{}_0_0.{}", name(), extension())};
+    if (settings->type() != ShapeType::Cube) return names;
+    for (const std::string_view face : kFaceNames)
+      names.push_back(fmt::format("{}_{}_0_0.{}", name(), face, extension()));
     return names;
   }
-  std::vector names{manifestName(name), fmt::format("{}_0_0.{}", name, extension)};
-  if (job.draft->type() != ShapeType::Cube) return names;
-  for (const std::string_view face : kFaceNames)
-    names.push_back(fmt::format("{}_{}_0_0.{}", name, face, extension));
-  return names;
-}
+};
 
-[[noreturn]] void refuseClash(const BatchJob& one, const BatchJob& other, const std::filesystem::path& path) {
-  throw InputError("{} and {}: both would write {}; give one another name", one.label(), other.label(),
-                   path.string());
-}
-
-void checkNoneCollide(const std::vector<BatchJob>& jobs, const BatchRequest& request) {
-  std::map<std::string, const BatchJob*> owners;
-  for (const BatchJob& job : jobs) {
-    for (const std::string& name : namesClaimedBy(job, request.split)) {
-      const BatchJob* const owner = owners.emplace(name, &job).first->second;
-      if (owner != &job) refuseClash(*owner, job, request.folder / name);
-    }
-  }
-}
-
-/// A texture's file is named after its job and its source, so a clash shows only once the source is read.
-class TextureOwners {
+class BatchRunner {
  public:
-  void claim(const std::filesystem::path& path, const BatchJob& job) {
-    const std::scoped_lock held(mutex_);
-    const BatchJob* const owner = owners_.emplace(path, &job).first->second;
-    if (owner != &job) refuseClash(*owner, job, path);
+  BatchRunner(const BatchRequest& request, const RunOptions& options, WriteGuard& guard, Workers& workers)
+      : request_(request), options_(options), guard_(guard), workers_(workers) {}
+
+  void run(const std::function<void(const BatchOutcome&)>& take) {
+    readPresets(take);
+    refuseClashingNames();
+    refuseOverwritingInputs();
+    // Made here, or a job that failed would remove it from under the others.
+    const MadeFolders folders(options_.dryRun ? "" : request_.folder);
+    if (!options_.dryRun) removeAbandonedTemporaries(request_.folder);
+    if (request_.split) filesInFolder_ = fileNamesIn(request_.folder);
+
+    std::vector<BatchOutcome> outcomes(workers_.slots());
+    const auto build = [&](std::size_t index, std::size_t slot) {
+      BatchOutcome& outcome = outcomes[slot] = {jobs_[index].label()};
+      attempt(outcome, [&](const Warn& warn) {
+        RunOptions options{.warn = warn, .force = options_.force, .dryRun = options_.dryRun};
+        if (options_.report) options.report = [&](std::string_view text) { outcome.report += text; };
+        runJob(jobs_[index], options, outcome);
+      });
+    };
+    const auto report = [&](std::size_t index, std::size_t slot) {
+      take(outcomes[slot]);
+      if (options_.progress) options_.progress(index + 1, jobs_.size());
+    };
+    workers_.inOrder(jobs_.size(), {build, report});
   }
 
  private:
-  std::mutex mutex_;
-  std::map<std::filesystem::path, const BatchJob*> owners_;
-};
+  /// Lists the jobs, and tells the guard of all their inputs.
+  void readPresets(const std::function<void(const BatchOutcome&)>& take) {
+    settings_.resize(request_.presets.size());
+    std::vector<BatchOutcome> outcomes(workers_.slots());
+    std::vector<std::vector<fs::path>> inputs(workers_.slots());
+    const auto read = [&](std::size_t index, std::size_t slot) {
+      outcomes[slot] = {request_.presets[index]};
+      attempt(outcomes[slot], [&](const Warn& warn) {
+        settings_[index] = gatherSettings({{}, request_.presets[index], request_.overrides}, warn);
+      });
+      if (settings_[index]) inputs[slot] = dataFilesOf(*settings_[index]);
+    };
+    const auto list = [&](std::size_t index, std::size_t slot) {
+      if (!settings_[index]) return take(outcomes[slot]);
+      for (const std::string& warning : outcomes[slot].warnings) options_.warn(warning);
+      for (const fs::path& preset : settings_[index]->presetFiles) guard_.protect(preset);
+      for (const fs::path& input : inputs[slot]) {
+        guard_.protect(input);
+        std::error_code ignored;
+        if (const fs::path real = fs::canonical(input, ignored);
+            fs::equivalent(real.parent_path(), request_.folder, ignored))
+          inputsInFolder_.insert(real.filename());
+      }
+      for (std::uint64_t step = 0; step < request_.seeds.value_or(SeedRange()).count; ++step) {
+        jobs_.push_back({&request_.presets[index], &*settings_[index],
+                         request_.seeds ? std::optional(request_.seeds->first + step) : std::nullopt});
+      }
+    };
+    workers_.inOrder(settings_.size(), {read, list});
+  }
 
-BatchOutcome runJob(const BatchJob& job, const BatchRequest& batch, RunOptions options,
-                    TextureOwners& textures, Workers& workers) {
-  BatchOutcome outcome{job.label()};
-  Request request{.type = job.draft->type(), .reported = options.report != nullptr};
-  request.destination =
-      batch.split ? Destination{Destination::Kind::Folder, batch.folder}
-                  : Destination{Destination::Kind::File,
-                                batch.folder / fmt::format("{}.{}", job.name(), job.draft->extension())};
-  if (job.seed) request.overrides = {{"seed", std::to_string(*job.seed)}, {"name", job.name()}};
-  options.progress = nullptr;
-  options.keepEqual = true;
-  options.vetTexture = [&](const std::filesystem::path& path) { textures.claim(path, job); };
-  if (options.report) options.report = [&](std::string_view text) { outcome.report += text; };
-  attempt(outcome, [&](const Warn& warn) {
-    options.warn = warn;
-    const Preset preset = job.draft->finish(request, workers, warn);
-    outcome.rule = ruleFor(preset, options);
-    outcome.summary = run(preset, options, workers);
-  });
-  return outcome;
-}
+  /// The textures and heightmap files that a preset names, even if it will fail for another reason.
+  static std::vector<fs::path> dataFilesOf(const Settings& settings) {
+    std::vector<fs::path> files = settings.namedFiles();
+    if (!settings.given("heightmap.path")) return files;
+    try {
+      const Config config = configOf(settings, {});
+      if (!config.terrain) return files;
+      const Heightmap heightmap(*config.terrain->heightmap, [](const std::string&) {});
+      files.insert(files.end(), heightmap.files().begin(), heightmap.files().end());
+    } catch (const std::runtime_error&) {
+      return files;  // The job reports it when it runs.
+    }
+    return files;
+  }
+
+  void refuseClashingNames() const {
+    std::map<std::string, const BatchJob*> owners;
+    for (const BatchJob& job : jobs_) {
+      for (const std::string& name : job.fileNames(request_.split)) {
+        const BatchJob* const owner = owners.emplace(name, &job).first->second;
+        if (owner == &job) continue;
+        throw InputError("{} and {}: both would write {}; give one another name", owner->label(), job.label(),
+                         (request_.folder / name).string());
+      }
+    }
+  }
+
+  /// The guard stops such a write in any case. To stop the batch before it writes anything else, each job
+  /// whose files start as an input in the folder does is tried as a dry run.
+  void refuseOverwritingInputs() {
+    for (const BatchJob& job : jobs_) {
+      const std::string name = job.name();
+      // Other characters may be respelled in a texture's name.
+      const std::string prefix(name.begin(), std::ranges::find_if(name, [](unsigned char letter) {
+                                 return std::isalnum(letter) == 0 && letter != '_';
+                               }));
+      const auto input = inputsInFolder_.lower_bound(prefix);
+      if (input == inputsInFolder_.end() || !input->starts_with(prefix)) continue;
+      try {
+        BatchOutcome unused;
+        runJob(job, {.warn = [](const std::string&) {}, .dryRun = true}, unused);
+      } catch (const OverwriteError&) {
+        throw;
+      } catch (const std::runtime_error&) {
+        continue;  // The job reports it when it runs.
+      }
+    }
+  }
+
+  void runJob(const BatchJob& job, RunOptions options, BatchOutcome& outcome) {
+    Settings settings = *job.settings;
+    if (job.seed) {
+      applyOverride({"seed", std::to_string(*job.seed)}, settings, options.warn);
+      applyOverride({"name", job.name()}, settings, options.warn);
+    }
+    const Destination destination =
+        request_.split ? Destination{Destination::Kind::Folder, request_.folder}
+                       : Destination{Destination::Kind::File, request_.folder / job.fileNames(false).front()};
+    const Config config =
+        configOf(std::move(settings), {.destination = destination, .reported = options_.report != nullptr});
+    const Scene scene = openScene(config, request_.instructions, workers_, options.warn);
+    options.batch = {job.label(), filesInFolder_};
+    const Job one{config, scene, options, guard_, workers_};
+    outcome.rule = ruleFor(one);
+    outcome.summary = meshkiln::run(one);
+  }
+
+  const BatchRequest& request_;
+  const RunOptions& options_;
+  WriteGuard& guard_;
+  Workers& workers_;
+  std::vector<std::optional<Settings>> settings_;  // For each preset that could be read.
+  std::vector<BatchJob> jobs_;
+  std::set<std::string> inputsInFolder_;
+  std::vector<std::string> filesInFolder_;
+};
 
 }  // namespace
 
-void runBatch(const BatchRequest& request, const RunOptions& options, Workers& workers,
+void runBatch(const BatchRequest& request, const RunOptions& options, WriteGuard& guard, Workers& workers,
               const std::function<void(const BatchOutcome&)>& take) {
-  std::vector<std::optional<PresetDraft>> drafts(request.presets.size());
-  std::vector<BatchOutcome> outcomes(workers.slots());
-  std::vector<BatchJob> jobs;
-  const auto read = [&](std::size_t index, std::size_t slot) {
-    outcomes[slot] = {request.presets[index]};
-    attempt(outcomes[slot], [&](const Warn& warn) {
-      drafts[index].emplace(Request{{}, request.presets[index], request.overrides}, warn);
-    });
-  };
-  const auto list = [&](std::size_t index, std::size_t slot) {
-    if (!drafts[index]) return take(outcomes[slot]);
-    for (const std::string& warning : outcomes[slot].warnings) options.warn(warning);
-    for (std::uint64_t step = 0; step < request.seeds.value_or(SeedRange()).count; ++step) {
-      jobs.push_back({&request.presets[index], &*drafts[index],
-                      request.seeds ? std::optional(request.seeds->first + step) : std::nullopt});
-    }
-  };
-  workers.inOrder(drafts.size(), {.produce = read, .consume = list});
-  checkNoneCollide(jobs, request);
-
-  // Made here, or a job that failed would remove it from under the others.
-  const MadeFolders folders(options.dryRun ? "" : request.folder);
-  if (!options.dryRun) removeAbandonedTemporaries(request.folder);
-  if (!options.dryRun && !options.depfile.empty()) removeAbandonedTemporariesBeside(options.depfile);
-  const auto shards = shardsIn(request.folder);
-  RunOptions shared = options;
-  shared.shardsInFolder = &shards;
-  TextureOwners textures;
-  const auto build = [&](std::size_t index, std::size_t slot) {
-    outcomes[slot] = runJob(jobs[index], request, shared, textures, workers);
-  };
-  const auto report = [&](std::size_t index, std::size_t slot) {
-    take(outcomes[slot]);
-    if (options.progress) options.progress(index + 1, jobs.size());
-  };
-  workers.inOrder(jobs.size(), {.produce = build, .consume = report});
+  BatchRunner(request, options, guard, workers).run(take);
 }
 
 }  // namespace meshkiln

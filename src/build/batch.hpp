@@ -1,6 +1,7 @@
 #pragma once
 
 #include "build/depfile.hpp"
+#include "build/run.hpp"
 
 namespace meshkiln {
 
@@ -15,6 +16,7 @@ struct BatchRequest {
   std::filesystem::path folder;
   bool split = false;  // Chunk files and a manifest for each job, not one file.
   std::optional<SeedRange> seeds{};
+  InstructionSet instructions = InstructionSet::Scalar;
 };
 
 /// How one job of a batch ended.
@@ -29,8 +31,8 @@ struct BatchOutcome {
 };
 
 /// Runs the jobs side by side, and hands over their outcomes in order. A job that fails does not stop the
-/// others; two that would write the same file are refused before any starts.
-void runBatch(const BatchRequest& request, const RunOptions& options, Workers& workers,
+/// others. If two would write the same file, or one would write another's input, none starts.
+void runBatch(const BatchRequest& request, const RunOptions& options, WriteGuard& guard, Workers& workers,
               const std::function<void(const BatchOutcome&)>& take);
 
 }  // namespace meshkiln

@@ -3,77 +3,98 @@
 #include <algorithm>
 #include <cmath>
 
-#include "build/names.hpp"
 #include "format/vertex_cache.hpp"
 #include "image/png_writer.hpp"
 #include "simplify/underside_mesh.hpp"
 
 namespace meshkiln {
 
-ChunkBuilder::ChunkBuilder(const Job& job)
-    : job_(job),
-      terrain_(job.preset.terrain ? &*job.preset.terrain : nullptr),
-      levels_(job.preset.levels()) {}
+ChunkBuilder::ChunkBuilder(const Scene& scene, const std::optional<Tolerance>& tolerance)
+    : scene_(scene),
+      terrain_(scene.terrain ? &*scene.terrain : nullptr),
+      tolerance_(tolerance),
+      levels_(scene.levels()) {}
 
-void ChunkBuilder::build(Chunk chunk, const HeightWindow* heights) {
-  built_ = {std::move(chunk)};
-  heights_ = heights;
-  meshGrid(built_.chunk, heights, job_.preset.style, grid_);
+BuiltChunk& ChunkBuilder::build(std::uint32_t number, const std::vector<TileId>& tiles) {
+  chunk_ = scene_.grid.at(number);
+  built_ = {number};
+  if (terrain_ != nullptr) readChunkHeights(*terrain_, region(), heights_);
+  meshGrid(chunk_, terrain_ != nullptr ? &heights_ : nullptr, scene_.style, grid_);
+
   std::optional<ChunkSurface> finest;
-  if (job_.tolerance || isSolid()) {
-    finest = surfaceAt(job_.tolerance);
-    if (finest->top.indices.empty()) return;
+  if (tolerance_ || scene_.isSolid()) {
+    finest = surfaceAt(tolerance_);
+    if (finest->top.indices.empty()) return built_;
     paintGrid();
-    built_.levels = {buildLevel(*finest, levels_.front())};
-  } else if (const std::optional<BuiltMesh> whole = buildFromGrid()) {
-    built_.levels = {*whole};
+    built_.tiles = {buildTile(tiles.front(), *finest)};
+  } else if (Mesh* const mesh = buildFromGrid()) {
+    built_.tiles = {{tiles.front(), mesh}};
   } else {
-    return;
+    return built_;
   }
-  for (std::size_t level = 1; level < levels_.size(); ++level) {
-    built_.levels.push_back(buildLevel(surfaceAt(toleranceOfLevel(job_, level)), levels_[level]));
+  for (const TileId& id : std::span(tiles).subspan(1)) {
+    const Tolerance coarser = coarserLevel(tolerance_.value_or(Tolerance{0, kEveryBorderSample}),
+                                           terrain_->detail.lods[id.level - 1]);
+    built_.tiles.push_back(buildTile(id, surfaceAt(coarser)));
   }
-  if (job_.preset.collider)
-    built_.collider = terrain_ != nullptr ? buildTerrainCollider(finest) : buildLevelCollider();
-  // Points and lines can outlast every triangle.
-  if (built_.collider && collider_.indices.empty()) built_.collider.reset();
-  finish();
+  if (scene_.collider) {
+    Tile collider{tiles.front(), &collider_};
+    if (terrain_ != nullptr) {
+      collider.error = buildTerrainCollider(finest);
+    } else {
+      buildFlatCollider();
+    }
+    collider_.collider = scene_.collider->material;
+    collider_.submeshes = {{nullptr, 0, collider_.indices.size()}};
+    // Points and lines can outlast every triangle.
+    if (!collider_.indices.empty()) built_.collider = collider;
+  }
+
+  // Last, because level 0 may be the grid that the others are made from.
+  const auto orient = [&](Tile& tile) {
+    if (scene_.style.zUp) turnZUp(*tile.mesh);
+    tile.bounds = boundsOf(tile.mesh->positions);
+  };
+  std::ranges::for_each(built_.tiles, orient);
+  if (built_.collider) orient(*built_.collider);
+  return built_;
 }
 
 ChunkSurface ChunkBuilder::surfaceAt(const std::optional<Tolerance>& tolerance) {
-  ChunkSurface surface = surfaceOf(job_, *heights_, region(), tolerance, scratch_);
-  if (surface.simplified && !job_.preset.style.flat)
+  ChunkSurface surface = surfaceOf(*terrain_, heights_, region(), tolerance, scratch_);
+  if (surface.simplified && !scene_.style.flat)
     orderForVertexCache(surface.top.indices, surface.top.samples.size());
   return surface;
 }
 
-/// Level 0 in any topology: the grid itself if that will do. None if it is all void.
-std::optional<BuiltMesh> ChunkBuilder::buildFromGrid() {
+/// Level 0 at full resolution, in any topology: the grid itself if that will do. Null if it is all void.
+Mesh* ChunkBuilder::buildFromGrid() {
   const auto isVoid = [](const glm::vec3& position) { return std::isnan(position.y); };
-  const bool holed =
-      terrain_ != nullptr && terrain_->hasHoles() && std::ranges::any_of(grid_.positions, isVoid);
+  const bool holed = scene_.hasHoles() && std::ranges::any_of(grid_.positions, isVoid);
   Mesh& mesh = levels_.front();
   if (holed) takeElementsOffVoids(grid_, mesh);
-  if (holed && mesh.indices.empty()) return std::nullopt;
+  if (holed && mesh.indices.empty()) return nullptr;
   paintGrid();
-  if (!holed && !job_.preset.style.flat && !paints(Paint::Kind::Submesh)) return BuiltMesh{&grid_};
+  if (!holed && !scene_.style.flat && !scene_.paints(PaintKind::Submesh)) return &grid_;
   if (!holed) takeElements(grid_, mesh);
   paintAndTakeVertices(VertexOrder::Grid, mesh);
-  return BuiltMesh{&mesh};
+  return &mesh;
 }
 
-BuiltMesh ChunkBuilder::buildLevel(const ChunkSurface& surface, Mesh& mesh) {
+Tile ChunkBuilder::buildTile(const TileId& id, const ChunkSurface& surface) {
+  Mesh& mesh = levels_[id.level];
   takeTriangles(grid_, surface.top.samples, surface.top.indices, mesh);
   paintAndTakeVertices(surface.simplified ? VertexOrder::FirstUse : VertexOrder::Grid, mesh);
-  closeSolid(
-      surface, job_.preset.style.flat,
-      paints(Paint::Kind::Submesh) ? terrain_->paint->materials.front() : grid_.submeshes.front().material,
-      mesh);
-  return {&mesh, surface.top.error};
+  closeSolid(surface, scene_.style.flat,
+             scene_.paints(PaintKind::Submesh) ? terrain_->paint->materials.front()
+                                               : grid_.submeshes.front().material,
+             mesh);
+  return {id, &mesh, surface.top.error};
 }
 
-BuiltMesh ChunkBuilder::buildTerrainCollider(const std::optional<ChunkSurface>& finest) {
-  const std::optional<double> error = job_.preset.collider->maxError;
+/// Returns its error.
+double ChunkBuilder::buildTerrainCollider(const std::optional<ChunkSurface>& finest) {
+  const std::optional<double> error = scene_.collider->maxError;
   const ChunkSurface surface = error    ? surfaceAt(Tolerance{*error, *error})
                                : finest ? *finest
                                         : surfaceAt(std::nullopt);
@@ -83,58 +104,50 @@ BuiltMesh ChunkBuilder::buildTerrainCollider(const std::optional<ChunkSurface>& 
   collider_.uvs.clear();
   collider_.colors.clear();
   closeSolid(surface, false, nullptr, collider_);
-  return {&collider_, surface.top.error};
+  return surface.top.error;
 }
 
-/// Level sheets need only their corners for any error. But the faces of a split cube are cut from different
+/// A flat sheet needs only its corners for any error. But the faces of a split cube are cut from different
 /// ends, and their corners would not meet.
-BuiltMesh ChunkBuilder::buildLevelCollider() {
-  MeshStyle bare = job_.preset.style;
+void ChunkBuilder::buildFlatCollider() {
+  MeshStyle bare = scene_.style;
   bare.topology = Topology::Triangles;
   bare.normals = bare.uvs = false;
-  meshGrid(built_.chunk, nullptr, bare, collider_);
-  if (job_.preset.collider->maxError && built_.chunk.face.empty()) keepCorners(built_.chunk, collider_);
-  return {&collider_};
+  meshGrid(chunk_, nullptr, bare, collider_);
+  if (scene_.collider->maxError && chunk_.face.empty()) keepCorners(chunk_, collider_);
 }
 
-/// The paint that belongs to samples, not to faces.
+/// The paint that belongs to samples, not to faces: a baked texture, or vertex colours.
 void ChunkBuilder::paintGrid() {
-  if (paints(Paint::Kind::Texture)) bakeTexture();
+  if (scene_.paints(PaintKind::Texture)) {
+    const Paint& paint = *terrain_->paint;
+    const Image image = paint.painter->bake(heights_, region(), {paint.textureSize, scene_.chunkSide - 1});
+    built_.bakedTexture = std::make_shared<Texture>(Texture{"albedo", "png", encodePng(image), false});
+    built_.bakedMaterial = std::make_shared<Material>(*chunk_.patches.front().sheet->material);
+    built_.bakedMaterial->texture = built_.bakedTexture;
+    grid_.submeshes.front().material = built_.bakedMaterial;
+    fitUvsToTexture(region(), paint.textureSize, grid_);
+  }
   // A solid's underside takes its samples' colours, even under flat shading.
-  if (!paints(Paint::Kind::Vertex) || (job_.preset.style.flat && !isSolid())) return;
-  grid_.colors.resize(grid_.positions.size());
-  terrain_->paint->painter->vertexColors(*heights_, {region(), {}, grid_.normals}, grid_.colors);
-}
-
-void ChunkBuilder::bakeTexture() {
-  const Paint& paint = *terrain_->paint;
-  const Chunk& chunk = built_.chunk;
-  const Image image =
-      paint.painter->bake(*heights_, region(), {paint.textureSize, job_.preset.chunkSide - 1});
-  Material own = *chunk.patches.front().sheet->material;
-  const std::string place = fmt::format("{}_{}", chunk.x, chunk.z);
-  if (job_.toFolder() || job_.plan.count() > 1) own.name += "_" + place;
-  // The image's file is named after the mesh's, which in a folder already tells the place.
-  const bool sharesFile = !job_.toFolder() && job_.plan.count() > 1;
-  own.texture = std::make_shared<Texture>(
-      Texture{sharesFile ? place + "_albedo" : "albedo", "png", encodePng(image), false});
-  grid_.submeshes.front().material = std::make_shared<Material>(std::move(own));
-  fitUvsToTexture(region(), paint.textureSize, grid_);
+  if (scene_.paints(PaintKind::Vertex) && (!scene_.style.flat || scene_.isSolid())) {
+    grid_.colors.resize(grid_.positions.size());
+    terrain_->paint->painter->vertexColors(heights_, {region(), {}, grid_.normals}, grid_.colors);
+  }
 }
 
 /// Paints the faces of `mesh`, whose indices point into the grid, and gives it its vertices.
 void ChunkBuilder::paintAndTakeVertices(VertexOrder order, Mesh& mesh) {
-  const MeshStyle& style = job_.preset.style;
+  const MeshStyle& style = scene_.style;
   const Faces faces{{region()}, mesh.indices, cornersOf(mesh.topology)};
-  if (paints(Paint::Kind::Texture)) mesh.submeshes.front().material = grid_.submeshes.front().material;
-  if (paints(Paint::Kind::Submesh)) {
+  if (scene_.paints(PaintKind::Texture)) mesh.submeshes.front().material = built_.bakedMaterial;
+  if (scene_.paints(PaintKind::Submesh)) {
     faceLayers_.resize(faces.size());
-    terrain_->paint->painter->faceLayers(*heights_, faces, faceLayers_);
+    terrain_->paint->painter->faceLayers(heights_, faces, faceLayers_);
     sortIntoSubmeshes(faceLayers_, terrain_->paint->materials, mesh);
   }
-  if (paints(Paint::Kind::Vertex) && style.flat) {
+  if (scene_.paints(PaintKind::Vertex) && style.flat) {
     faceColors_.resize(faces.size());
-    terrain_->paint->painter->faceColors(*heights_, faces, faceColors_);
+    terrain_->paint->painter->faceColors(heights_, faces, faceColors_);
   }
   if (style.flat) {
     takeFlatVertices(grid_, style.normals, faceColors_, mesh);
@@ -145,27 +158,9 @@ void ChunkBuilder::paintAndTakeVertices(VertexOrder order, Mesh& mesh) {
 
 void ChunkBuilder::closeSolid(const ChunkSurface& surface, bool flat, SharedMaterial material,
                               Mesh& mesh) const {
-  if (!isSolid()) return;
-  const auto floor = static_cast<float>(*terrain_->detail.floor * job_.preset.style.scale);
+  if (!scene_.isSolid()) return;
+  const auto floor = static_cast<float>(*terrain_->floor * scene_.style.scale);
   appendUnderside(surface.underside, grid_, {floor, flat, std::move(material)}, mesh);
-}
-
-/// Last, because level 0 may be the grid that the others are made from.
-void ChunkBuilder::finish() {
-  const auto place = [&](BuiltMesh& built, std::string name) {
-    built.mesh->name = std::move(name);
-    if (job_.preset.style.zUp) turnZUp(*built.mesh);
-    built.bounds = boundsOf(built.mesh->positions);
-  };
-  for (std::size_t level = 0; level < built_.levels.size(); ++level) {
-    place(built_.levels[level], levelName(job_, built_.chunk, level));
-    if (!job_.toFolder()) built_.levels[level].mesh->level = static_cast<int>(level);
-  }
-  if (!job_.toFolder()) built_.levels.front().mesh->coarserLevels = static_cast<int>(levels_.size()) - 1;
-  if (!built_.collider) return;
-  collider_.collider = job_.preset.collider->contact;
-  collider_.submeshes = {{nullptr, 0, collider_.indices.size()}};
-  place(*built_.collider, colliderName(job_, built_.chunk));
 }
 
 }  // namespace meshkiln

@@ -5,48 +5,52 @@
 
 namespace meshkiln {
 
-struct BuiltMesh {
+/// A finished mesh. It has no name yet: that is up to the sink.
+struct Tile {
+  TileId id;
   Mesh* mesh = nullptr;
-  double error = 0;
+  double error = 0;  // The largest vertical distance to a sample, before scaling.
   Bounds bounds{};
 };
 
-/// A finished chunk. It lasts until its builder's next.
+/// It lasts until its builder's next.
 struct BuiltChunk {
-  Chunk chunk;
-  std::vector<BuiltMesh> levels{};  // From the finest; none for a chunk that is all void.
-  std::optional<BuiltMesh> collider{};
+  std::uint32_t number = 0;   // In the scene's grid.
+  std::vector<Tile> tiles{};  // From the finest; none for a chunk that is all void.
+  std::optional<Tile> collider{};
+  /// Set where the paint is baked. The sink makes their names distinct.
+  std::shared_ptr<Material> bakedMaterial{};
+  std::shared_ptr<Texture> bakedTexture{};
 };
 
 /// Makes one chunk after another in the same memory, which saves page faults.
 class ChunkBuilder {
  public:
-  explicit ChunkBuilder(const Job& job);
+  /// `tolerance` is from `toleranceFor`.
+  ChunkBuilder(const Scene& scene, const std::optional<Tolerance>& tolerance);
 
-  /// `heights` is null for a shape that has none.
-  void build(Chunk chunk, const HeightWindow* heights);
+  /// `tiles` are those of the chunk, from the finest.
+  BuiltChunk& build(std::uint32_t number, const std::vector<TileId>& tiles);
   const BuiltChunk& built() const { return built_; }
 
  private:
-  const Region& region() const { return built_.chunk.patches.front().region; }
-  bool paints(Paint::Kind kind) const { return terrain_ != nullptr && terrain_->paints(kind); }
-  bool isSolid() const { return terrain_ != nullptr && terrain_->detail.floor; }
+  const Region& region() const { return chunk_.patches.front().region; }
   ChunkSurface surfaceAt(const std::optional<Tolerance>& tolerance);
 
-  std::optional<BuiltMesh> buildFromGrid();
-  BuiltMesh buildLevel(const ChunkSurface& surface, Mesh& mesh);
-  BuiltMesh buildTerrainCollider(const std::optional<ChunkSurface>& finest);
-  BuiltMesh buildLevelCollider();
+  Mesh* buildFromGrid();
+  Tile buildTile(const TileId& id, const ChunkSurface& surface);
+  double buildTerrainCollider(const std::optional<ChunkSurface>& finest);
+  void buildFlatCollider();
   void paintGrid();
-  void bakeTexture();
   void paintAndTakeVertices(VertexOrder order, Mesh& mesh);
   void closeSolid(const ChunkSurface& surface, bool flat, SharedMaterial material, Mesh& mesh) const;
-  void finish();
 
-  const Job& job_;
-  const Terrain* terrain_;
-  const HeightWindow* heights_ = nullptr;
+  const Scene& scene_;
+  const Terrain* terrain_;  // Null for a plane or cube.
+  std::optional<Tolerance> tolerance_;
+  Chunk chunk_;
   BuiltChunk built_;
+  HeightWindow heights_;
   Mesh grid_;
   std::vector<Mesh> levels_;
   Mesh collider_;

@@ -39,20 +39,26 @@ std::string ruleForInput(const std::filesystem::path& path) {
 
 }  // namespace
 
-BuildRule ruleFor(const Preset& preset, const RunOptions& options) {
-  BuildRule rule{mainOutputOf(preset, options), preset.presetFiles};
-  for (const Input& input : preset.inputs) {
+BuildRule ruleFor(const Job& job) {
+  BuildRule rule{mainOutputOf(job.config, job.options.shard), job.config.settings.presetFiles};
+  for (const Input& input : job.scene.provenance.inputs) {
     if (std::ranges::find(rule.prerequisites, input.path) == rule.prerequisites.end())
       rule.prerequisites.push_back(input.path);
   }
   return rule;
 }
 
+Depfile::Depfile(const std::filesystem::path& path, WriteGuard& guard) : folders_(path.parent_path()) {
+  guard.reserve(path, "depfile");
+  if (!isStream(path)) removeAbandonedTemporariesBeside(path);
+  file_.emplace(path, "depfile", false);
+}
+
 void Depfile::add(const BuildRule& rule) {
   std::string text = escaped(rule.target, Side::Target) + ":";
   for (const auto& path : rule.prerequisites) text += " \\\n  " + escaped(path, Side::Prerequisite);
   for (const auto& path : rule.prerequisites) text += ruleForInput(path);
-  files_.main().write(text + "\n");
+  file_->main().write(text + "\n");
 }
 
 }  // namespace meshkiln

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "build/run.hpp"
+#include "build/job.hpp"
 
 namespace meshkiln {
 
@@ -10,21 +10,20 @@ struct BuildRule {
   std::vector<std::filesystem::path> prerequisites;
 };
 
-BuildRule ruleFor(const Preset& preset, const RunOptions& options);
+BuildRule ruleFor(const Job& job);
 
 /// Rules in the syntax that Make and Ninja share.
 class Depfile {
  public:
-  explicit Depfile(const std::filesystem::path& path)
-      : folders_(path.parent_path()), files_(path, "depfile", false) {}
+  Depfile(const std::filesystem::path& path, WriteGuard& guard);
 
   /// Throws an InputError for a name that the syntax cannot hold.
   void add(const BuildRule& rule);
-  void commit() { files_.commit(); }
+  void commit() { file_->commit(); }
 
  private:
   MadeFolders folders_;
-  FileSet files_;
+  std::optional<FileSet> file_;
 };
 
 }  // namespace meshkiln

@@ -1,77 +1,80 @@
 #include "build/detail.hpp"
 
-#include "base/text.hpp"
-#include "build/windows.hpp"
 #include "simplify/budget.hpp"
 
 namespace meshkiln {
 namespace {
 
-Totals countTriangles(const Job& job, std::span<const std::uint32_t> chunks, const Tolerance& tolerance) {
-  std::vector<SimplifyScratch> scratch(job.workers.slots());
-  std::vector<Totals> ofChunk(job.workers.slots());
+Pinches pinchesOf(const Terrain& terrain) {
+  return terrain.floor ? Pinches::Open : Pinches::Keep;
+}
+
+Totals countTriangles(const Job& job, const Plan& plan, const Tolerance& tolerance) {
+  struct Slot {
+    HeightWindow heights;
+    SimplifyScratch scratch;
+    Totals totals;
+  };
+  const Terrain& terrain = *job.scene.terrain;
+  const std::vector<std::uint32_t>& chunks = plan.chunks();
+  std::vector<Slot> slots(job.workers.slots());
   Totals all;
-  const auto regionAt = chunkRegions(job, chunks);
-  const auto produce = [&](std::size_t index, std::size_t slot, const HeightWindow* heights) {
-    const ChunkSurface surface = surfaceOf(job, *heights, regionAt(index), tolerance, scratch[slot]);
-    ofChunk[slot] = {surface.top.triangles() + surface.underside.triangles(), surface.top.error};
+  const auto produce = [&](std::size_t place, std::size_t slot) {
+    const Region region = job.scene.grid.at(chunks[place]).patches.front().region;
+    auto& [heights, scratch, totals] = slots[slot];
+    readChunkHeights(terrain, region, heights);
+    const ChunkSurface surface = surfaceOf(terrain, heights, region, tolerance, scratch);
+    totals = {surface.top.triangles() + surface.underside.triangles(), surface.top.error};
   };
-  const auto consume = [&](std::size_t, std::size_t slot) {
-    all = {all.triangles + ofChunk[slot].triangles, std::max(all.error, ofChunk[slot].error)};
+  const auto consume = [&](std::size_t place, std::size_t slot) {
+    all = {all.triangles + slots[slot].totals.triangles, std::max(all.error, slots[slot].totals.error)};
+    job.showProgress(place + 1, chunks.size());
   };
-  runPass(job, {chunks.size(), regionAt, produce, consume});
+  job.workers.inOrder(chunks.size(), {produce, consume});
   return all;
 }
 
 }  // namespace
 
-bool simplifies(const Preset& preset) {
-  if (!preset.terrain) return false;
-  return preset.terrain->detail.adaptive() || preset.levels() > 1 ||
-         (preset.collider && preset.collider->maxError);
+void readChunkHeights(const Terrain& terrain, const Region& region, HeightWindow& heights) {
+  terrain.heights.read(region.grown(apronFor(pinchesOf(terrain))), heights);
 }
 
-void settleTolerance(Job& job) {
-  if (!job.preset.terrain) return;
-  const Detail& detail = job.preset.terrain->detail;
-  if (detail.maxError) job.tolerance = {*detail.maxError, *detail.maxError};
-  if (!detail.maxTriangles) return;
-  // Every shard counts all chunks, to reach the same tolerance. A dry run gives its sample a share.
-  const bool sampled = job.options.dryRun && !job.hasAllChunks();
-  const std::vector<std::uint32_t> chunks = sampled ? job.chunks : allChunks(job.plan);
-  const auto budget =
-      static_cast<std::uint64_t>(static_cast<double>(*detail.maxTriangles) * shareOfCells(job.plan, chunks));
-  const BudgetFit fit = fitBudget(budget, job.preset.terrain->lattice, [&](const Tolerance& tolerance) {
-    return countTriangles(job, chunks, tolerance);
-  });
-  job.tolerance = fit.tolerance;
-  if (sampled) return;
-  if (!fit.met) {
-    throw InputError("{}: {} cannot be met; the least is {}{}", detail.budgetPlace, *detail.maxTriangles,
-                     fit.totals.triangles, job.plan.count() > 1 ? ", or fewer with larger chunks" : "");
-  }
-  if (!detail.lods.empty()) checkLevelRises(detail.lodsPlace, 1, detail.lods.front(), fit.totals.error);
-}
-
-std::optional<Tolerance> toleranceOfLevel(const Job& job, std::size_t level) {
-  if (level == 0) return job.tolerance;
-  return coarserLevel(job.tolerance.value_or(Tolerance{0, kEveryBorderSample}),
-                      job.preset.terrain->detail.lods[level - 1]);
-}
-
-ChunkSurface surfaceOf(const Job& job, const HeightWindow& heights, const Region& region,
+ChunkSurface surfaceOf(const Terrain& terrain, const HeightWindow& heights, const Region& region,
                        const std::optional<Tolerance>& tolerance, SimplifyScratch& scratch) {
-  const Terrain& terrain = *job.preset.terrain;
   ChunkSurface surface{
       tolerance ? simplify(heights, terrain.lattice, region, *tolerance, scratch, pinchesOf(terrain))
                 : fullResolution(heights, terrain.lattice, region, pinchesOf(terrain)),
       {},
       tolerance.has_value()};
-  if (terrain.detail.floor && !surface.top.indices.empty()) {
+  if (terrain.floor && !surface.top.indices.empty()) {
     surface.underside = undersideOf(surface.top, heights, terrain.lattice, region,
-                                    job.toFolder() ? Enclosure::Chunk : Enclosure::Terrain);
+                                    terrain.detail.solidPerChunk ? Enclosure::Chunk : Enclosure::Terrain);
   }
   return surface;
+}
+
+std::optional<Tolerance> toleranceFor(const Job& job, const Plan& plan) {
+  const Scene& scene = job.scene;
+  if (!scene.terrain || !scene.terrain->detail.adaptive()) return std::nullopt;
+  const Detail& detail = scene.terrain->detail;
+  if (detail.maxError) return Tolerance{*detail.maxError, *detail.maxError};
+  // Every shard counts all chunks, to reach the same tolerance. A sample gets its share of the budget.
+  const Plan counted = plan.isSample() ? plan : Plan(scene);
+  const double share =
+      static_cast<double>(counted.counts().cells) / static_cast<double>(scene.grid.total().cells);
+  const BudgetFit fit = fitBudget(
+      static_cast<std::uint64_t>(static_cast<double>(*detail.maxTriangles) * share), scene.terrain->lattice,
+      [&](const Tolerance& tolerance) { return countTriangles(job, counted, tolerance); });
+  if (plan.isSample()) return fit.tolerance;
+  if (!fit.met) {
+    throw InputError("{}: {} cannot be met; the least is {}{}", job.config.place("maxTriangles"),
+                     *detail.maxTriangles, fit.totals.triangles,
+                     scene.grid.count() > 1 ? ", or fewer with larger chunks" : "");
+  }
+  if (!detail.lods.empty())
+    checkLevelRises(job.config.place("lods"), 1, detail.lods.front(), fit.totals.error);
+  return fit.tolerance;
 }
 
 }  // namespace meshkiln

@@ -3,6 +3,7 @@
 // Which triangles a terrain's chunk has, where they are not simply the grid's.
 
 #include "build/job.hpp"
+#include "build/plan.hpp"
 #include "simplify/simplify.hpp"
 #include "simplify/solid.hpp"
 
@@ -14,20 +15,15 @@ struct ChunkSurface {
   bool simplified = false;
 };
 
-inline Pinches pinchesOf(const Terrain& terrain) {
-  return terrain.detail.floor ? Pinches::Open : Pinches::Keep;
-}
+/// Reads a chunk's heights, and enough past its edge that neighbours agree on their border.
+void readChunkHeights(const Terrain& terrain, const Region& region, HeightWindow& heights);
 
-/// True if some level or the collider is adaptive.
-bool simplifies(const Preset& preset);
-
-/// Sets the job's tolerance. For a budget that takes a few passes over all chunks.
-void settleTolerance(Job& job);
-
-/// None stands for full resolution.
-std::optional<Tolerance> toleranceOfLevel(const Job& job, std::size_t level);
-
-ChunkSurface surfaceOf(const Job& job, const HeightWindow& heights, const Region& region,
+/// No tolerance stands for full resolution.
+ChunkSurface surfaceOf(const Terrain& terrain, const HeightWindow& heights, const Region& region,
                        const std::optional<Tolerance>& tolerance, SimplifyScratch& scratch);
+
+/// That of level 0, if it is adaptive. For a budget this takes a few passes over the whole terrain, which is
+/// why it is not part of the scene: a rerun with nothing to build is spared them, and a dry run samples them.
+std::optional<Tolerance> toleranceFor(const Job& job, const Plan& plan);
 
 }  // namespace meshkiln

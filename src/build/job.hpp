@@ -1,46 +1,63 @@
 #pragma once
 
-#include "base/workers.hpp"
-#include "build/run.hpp"
-#include "build/taken_paths.hpp"
-#include "mesh/chunk_plan.hpp"
-#include "simplify/tolerance.hpp"
+#include <functional>
+#include <span>
+
+#include "base/write_guard.hpp"
+#include "build/scene/scene.hpp"
+#include "target/manifest.hpp"
+#include "tools/picture.hpp"
 
 namespace meshkiln {
 
-/// All that the stages share. A chunk is a pure function of this and its index.
+/// A job's place in a batch, which has cleared up and listed the folder once for all its jobs.
+struct BatchMember {
+  std::string label;
+  std::span<const std::string> filesInFolder;
+};
+
+/// How to run a job. Nothing here changes a byte of a mesh or map.
+struct RunOptions {
+  Warn warn{};
+  /// Optional. Called after each step, by one thread at a time.
+  std::function<void(std::uint64_t done, std::uint64_t steps)> progress{};
+  /// Optional. Takes the report, in the manifest's form, once every file is whole.
+  WriteText report{};
+  std::optional<PictureRequest> preview{};
+  std::optional<BatchMember> batch{};
+  std::optional<Shard> shard{};  // Only for a folder.
+  bool force = false;            // Rewrites a folder's files even if they are right, or another world's.
+  bool dryRun = false;           // Writes nothing; the summary and report are estimates.
+};
+
+/// What the steps of a run share. They change none of it but the guard.
 struct Job {
-  const Preset& preset;
+  const Config& config;
+  const Scene& scene;
   const RunOptions& options;
-  ChunkPlan plan;
+  WriteGuard& guard;
   Workers& workers;
-  TakenPaths taken;
-  std::vector<std::uint32_t> chunks{};   // Those of this run, rising: all, a shard's, or a dry run's sample.
-  std::optional<Tolerance> tolerance{};  // Of level 0, if it is adaptive; see `settleTolerance`.
 
-  bool writesMeshes() const { return preset.destination.kind != Destination::Kind::None; }
+  const Destination& destination() const { return config.output.destination; }
+  const Format& format() const { return *config.output.format; }
 
-  bool toFolder() const { return preset.destination.kind == Destination::Kind::Folder; }
-  bool hasAllChunks() const { return chunks.size() == plan.count(); }
+  /// For a map or preview, whose path the guard has reserved.
+  FileSet::Options imageFileOptions() const;
+  /// For every other file.
+  FileSet::Options fileOptions() const;
 
-  /// For a map or a preview.
-  FileSet::Options fileOptions() const {
-    const bool reruns = toFolder() || options.keepEqual;
-    return {.hashed = reruns || options.report != nullptr,
-            .keepEqual = reruns && !options.force && !options.dryRun,
-            .discard = options.dryRun};
-  }
+  /// The text that opens the job's manifest or report. It hashes the inputs.
+  std::string manifestHeader() const;
 
-  /// For a mesh, its companions and a manifest.
-  FileSet::Options meshFileOptions(FileSet* keeper = nullptr) const {
-    FileSet::Options chosen = fileOptions();
-    chosen.keeper = keeper;
-    chosen.vet = [this](const std::filesystem::path& path, std::string_view role) {
-      taken.checkFree(path);
-      if (role == "texture" && options.vetTexture) options.vetTexture(path);
-    };
-    return chosen;
+  void showProgress(std::uint64_t done, std::uint64_t steps) const {
+    if (options.progress) options.progress(done, steps);
   }
 };
+
+/// "meshkiln 0.1.0".
+std::string generatorName();
+
+/// The file that stands for a run in a build system: the mesh, the manifest, or else the first map.
+std::filesystem::path mainOutputOf(const Config& config, const std::optional<Shard>& shard);
 
 }  // namespace meshkiln

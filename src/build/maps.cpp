@@ -5,7 +5,6 @@
 
 #include "base/bytes.hpp"
 #include "base/text.hpp"
-#include "build/windows.hpp"
 #include "image/png_writer.hpp"
 #include "terrain/height_map.hpp"
 
@@ -24,8 +23,8 @@ class MapFile {
  public:
   MapFile(const Job& job, const fs::path& path)
       : folders_(path.parent_path()),
-        files_(path, "map", job.fileOptions()),
-        rows_(job.preset.terrain->lattice.z.samples()) {}
+        files_(path, "map", job.imageFileOptions()),
+        rows_(job.scene.terrain->lattice.z.samples()) {}
 
   void write(const Image& band) {
     if (extensionOf(files_.path()) != ".png") return files_.main().write(bytesOf(band.bytes));
@@ -86,33 +85,41 @@ std::uint64_t leastBytesOf(const MapRequest& map, const Terrain& terrain) {
   return extensionOf(map.path) == ".png" ? 0 : terrain.lattice.whole().size() * (holdsFloats(map) ? 4 : 2);
 }
 
-void writeMaps(const Job& job, Ledger& ledger) {
-  if (job.preset.maps.empty()) return;
-  const Terrain& terrain = *job.preset.terrain;
+std::vector<std::pair<fs::path, WrittenFile>> writeMaps(const Job& job) {
+  const std::vector<MapRequest>& maps = job.config.output.maps;
+  if (maps.empty()) return {};
+  const Terrain& terrain = *job.scene.terrain;
   std::deque<MapFile> files;
-  for (const MapRequest& map : job.preset.maps) {
+  for (const MapRequest& map : maps) {
     for (const fs::path& path : pathsOf(map, terrain)) files.emplace_back(job, path);
   }
   constexpr int kSamplesInBand = 1 << 17;
   const Region whole = terrain.lattice.whole();
   const int rows = std::max(2, kSamplesInBand / whole.columns);
-  const auto bandAt = [&](std::size_t index) {
-    return overlap(whole, {0, static_cast<int>(index) * rows, whole.columns, rows});
-  };
-  std::vector<std::vector<Image>> bands(job.workers.slots());
-  const auto produce = [&](std::size_t index, std::size_t slot, const HeightWindow* heights) {
-    bands[slot].clear();
-    for (const MapRequest& map : job.preset.maps) {
-      for (Image& band : bandsOf(map, terrain, *heights, bandAt(index)))
-        bands[slot].push_back(std::move(band));
+  const std::size_t count = (whole.rows + rows - 1) / rows;
+  std::vector<HeightWindow> heights(job.workers.slots());
+  std::vector<std::vector<Image>> images(job.workers.slots());
+  const auto produce = [&](std::size_t index, std::size_t slot) {
+    const Region band = overlap(whole, {0, static_cast<int>(index) * rows, whole.columns, rows});
+    // One sample past the edge, for normals and slopes.
+    terrain.heights.read(band.grown(1), heights[slot]);
+    images[slot].clear();
+    for (const MapRequest& map : maps) {
+      for (Image& image : bandsOf(map, terrain, heights[slot], band))
+        images[slot].push_back(std::move(image));
     }
   };
-  const auto consume = [&](std::size_t, std::size_t slot) {
-    for (std::size_t i = 0; i < files.size(); ++i) files[i].write(bands[slot][i]);
+  const auto consume = [&](std::size_t index, std::size_t slot) {
+    for (std::size_t i = 0; i < files.size(); ++i) files[i].write(images[slot][i]);
+    job.showProgress(index + 1, count);
   };
-  runPass(job, {static_cast<std::uint64_t>((whole.rows + rows - 1) / rows), bandAt, produce, consume});
+  job.workers.inOrder(count, {produce, consume});
+
   for (MapFile& file : files) file.files().close();
-  for (MapFile& file : files) ledger.addImage(file.files().path(), file.files().commit().front());
+  std::vector<std::pair<fs::path, WrittenFile>> written;
+  written.reserve(files.size());
+  for (MapFile& file : files) written.emplace_back(file.files().path(), file.files().commit().front());
+  return written;
 }
 
 }  // namespace meshkiln

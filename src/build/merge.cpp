@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "build/earlier_run.hpp"
+#include "build/sink/folder_manifest.hpp"
 #include "target/read_manifest.hpp"
 
 namespace meshkiln {
@@ -12,11 +12,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The shards of one name, joined and checked.
-struct Merger {
+struct JoinedShards {
   std::string name;
-  std::vector<Shard> shards;
   fs::path firstManifest{};
-  std::string head{};
+  std::string header{};
   std::vector<std::string> inputs{};
   std::vector<ManifestEntry> entries{};
 };
@@ -41,61 +40,61 @@ void checkComplete(const fs::path& folder, const std::string& name, const std::v
                    counted(count, "shard"), missing, missing.size() < kLongestList ? "" : " and so on");
 }
 
-void addShard(const fs::path& manifest, Merger& merger) {
+void addShard(const fs::path& manifest, JoinedShards& joined) {
   const auto take = [&](const ManifestEntry& entry) {
-    if (entry.file.role != kStaleRole) merger.entries.push_back(entry);
+    if (entry.file.role != kStaleRole) joined.entries.push_back(entry);
   };
-  merger.inputs = readManifest(manifest, take).inputs;
-  const std::string head = storedHead(manifest);
-  if (head.empty())
+  joined.inputs = readManifest(manifest, take).inputs;
+  const std::string header = storedHeader(manifest);
+  if (header.empty())
     throw InputError("{}: was changed since it was written; run that shard again", manifest.string());
-  if (merger.head.empty()) {
-    merger.head = head;
-    merger.firstManifest = manifest;
+  if (joined.header.empty()) {
+    joined.header = header;
+    joined.firstManifest = manifest;
   }
-  if (head != merger.head) {
+  if (header != joined.header) {
     throw InputError(
         "{}: differs from {} in its preset, inputs or generator; run the shards again with the same ones",
-        manifest.string(), merger.firstManifest.filename().string());
+        manifest.string(), joined.firstManifest.filename().string());
   }
 }
 
 /// A merge that was stopped as it removed the shards' manifests leaves the last of them beside its own.
 bool wasCutShort(const fs::path& folder, const std::string& name, const std::vector<Shard>& shards) {
-  const std::string head = storedHead(folder / manifestName(name));
+  const std::string header = storedHeader(folder / manifestName(name));
   const std::uint32_t count = shards.front().count;
   const auto isLeftOver = [&](const Shard& shard) {
     return shard.count == count && shard.index + shards.size() > count &&
-           storedHead(folder / manifestName(name, shard)) == head;
+           storedHeader(folder / manifestName(name, shard)) == header;
   };
-  return shards.size() < count && !head.empty() && std::ranges::all_of(shards, isLeftOver);
+  return shards.size() < count && !header.empty() && std::ranges::all_of(shards, isLeftOver);
 }
 
-Merger joinShards(const fs::path& folder, const std::string& name, const std::vector<Shard>& shards) {
-  Merger merger{name, shards};
+JoinedShards joinShards(const fs::path& folder, const std::string& name, const std::vector<Shard>& shards) {
+  JoinedShards joined{name};
   if (wasCutShort(folder, name, shards)) {
-    addShard(folder / manifestName(name), merger);
-    return merger;
+    addShard(folder / manifestName(name), joined);
+    return joined;
   }
   checkComplete(folder, name, shards);
   const std::uint32_t count = shards.front().count;
   for (std::uint32_t index = 1; index <= count; ++index)
-    addShard(folder / manifestName(name, Shard{index, count}), merger);
-  if (std::ranges::none_of(merger.entries, &ManifestEntry::isFinestMesh)) {
+    addShard(folder / manifestName(name, Shard{index, count}), joined);
+  if (std::ranges::none_of(joined.entries, &ManifestEntry::isFinestMesh)) {
     throw InputError("{}: no shard of {} has a mesh; set heightmap.holes to fill or to a height",
                      folder.string(), name);
   }
-  std::ranges::stable_sort(merger.entries, {}, &ManifestEntry::order);
-  return merger;
+  std::ranges::stable_sort(joined.entries, {}, &ManifestEntry::order);
+  return joined;
 }
 
 /// Reading a whole world again would take one node as long as building it, so a file that still bears its
 /// shard's mark is judged by its size.
-void checkFiles(const fs::path& folder, const Merger& merger, const EarlierRun& earlier) {
+void checkFiles(const fs::path& folder, const JoinedShards& joined, const EarlierRun& earlier) {
   bool marked = false;  // A mesh's mark covers the companions that follow it.
-  for (const auto& entry : merger.entries) {
+  for (const auto& entry : joined.entries) {
     const auto& [name, role, bytes, xxh128] = entry.file;
-    if (entry.tally || !entry.chunk) marked = !earlier.markOn(name).empty();
+    if (entry.tally || !entry.chunk) marked = earlier.isMarked(name);
     std::error_code absent;
     if (marked ? fs::file_size(folder / name, absent) == bytes : holds(folder / name, bytes, xxh128))
       continue;
@@ -104,41 +103,41 @@ void checkFiles(const fs::path& folder, const Merger& merger, const EarlierRun& 
   }
 }
 
-void writeMerged(const fs::path& folder, Merger& merger, Summary& summary, const Warn& warn) {
-  const FolderLock lock(folder, manifestName(merger.name), [] {});
-  EarlierRun earlier(folder, merger.name, std::nullopt, merger.head, merger.shards);
-  checkFiles(folder, merger, earlier);
-  earlier.spareInputs({merger.inputs.begin(), merger.inputs.end()});
-  FileSet file(folder / manifestName(merger.name), "manifest", {.hashed = true, .keepEqual = true});
-  ManifestWriter writer([&](std::string_view text) { file.main().write(text); }, merger.head);
-  Tally total;
-  for (ManifestEntry& entry : merger.entries) {
-    entry.order.reset();
-    writer.add(entry);
-    earlier.stillNeeded(entry.file.name);
-    summary.bytes += entry.file.bytes;
-    if (entry.isFinestMesh()) total += *entry.tally;
-  }
-  writer.finish(total);
-  summary.tally += total;
-  file.close();
-  earlier.removeStale(warn);
-  file.commit();
-  earlier.removeShardManifests();
+void writeMerged(const fs::path& folder, const JoinedShards& joined, Summary& summary, const Warn& warn) {
+  const FolderLock lock(folder, manifestName(joined.name), [] {});
+  // Only base names are on record, and only an input in the folder could be taken for a stale file.
+  WriteGuard guard;
+  for (const std::string& input : joined.inputs) guard.protect(folder / input);
+  const auto manifest = std::make_shared<FolderManifest>(
+      ManifestPlace{folder, joined.name, std::nullopt, joined.header}, fileNamesIn(folder),
+      FileSet::Options{.hashed = true, .keepEqual = true, .guard = &guard}, warn,
+      markOf(joined.firstManifest));
+  checkFiles(folder, joined, manifest->earlierRun());
+  Index index;
+  index.addTarget(manifest);
+  index.add(joined.entries);
+  const Summary merged = index.finish();
+  summary.tally += merged.tally;
+  summary.bytes += merged.bytes;
 }
 
 }  // namespace
 
 Summary mergeShards(const fs::path& folder, const Warn& warn) {
-  std::vector<Merger> mergers;
-  for (const auto& [name, shards] : shardsIn(folder)) mergers.push_back(joinShards(folder, name, shards));
-  if (mergers.empty() && manifestsIn(folder).empty()) {
+  std::vector<JoinedShards> worlds;
+  std::map<std::string, std::vector<Shard>> shardsByName;
+  for (const std::string& file : fileNamesIn(folder)) {
+    if (const auto shard = shardOfManifest(file)) shardsByName[shard->first].push_back(shard->second);
+  }
+  worlds.reserve(shardsByName.size());
+  for (const auto& [name, shards] : shardsByName) worlds.push_back(joinShards(folder, name, shards));
+  if (worlds.empty() && manifestsIn(folder).empty()) {
     throw InputError("{}: no shard's manifest is there; name the folder that runs with --shard I/N wrote",
                      folder.string());
   }
   removeAbandonedTemporaries(folder);
   Summary summary;
-  for (Merger& merger : mergers) writeMerged(folder, merger, summary, warn);
+  for (const JoinedShards& joined : worlds) writeMerged(folder, joined, summary, warn);
   return summary;
 }
 

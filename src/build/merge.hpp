@@ -1,6 +1,7 @@
 #pragma once
 
-#include "build/run.hpp"
+#include "base/error.hpp"
+#include "build/index.hpp"
 
 namespace meshkiln {
 

@@ -6,9 +6,8 @@
 
 #include "base/machine.hpp"
 #include "base/text.hpp"
-#include "build/detail.hpp"
-#include "build/forecast.hpp"
 #include "build/maps.hpp"
+#include "build/size_bounds.hpp"
 #include "config/limits.hpp"
 
 namespace meshkiln {
@@ -20,156 +19,179 @@ std::string sizeOf(std::uint64_t bytes) {
   return byteSize(static_cast<double>(bytes));
 }
 
-void checkLimits(const Job& job) {
-  const Preset& preset = job.preset;
-  const MeshSize largest = meshSizeOf(countsOf(job.plan.largest()), preset.style);
-  if (largest.vertices >= std::numeric_limits<std::uint32_t>::max()) {
-    throw InputError("{}: a chunk of {} vertices is past 32-bit indices and any memory; use smaller chunks",
-                     preset.chunkPlace, withCommas(largest.vertices));
+/// Images are written last, which is late to find that they cannot be.
+void reserveImage(const Job& job, const fs::path& path) {
+  job.guard.reserve(path, "map");
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) failToWrite(path.string(), EISDIR);
+  for (fs::path folder = path.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (fs::is_regular_file(folder, ignored)) failToWrite(path.string(), ENOTDIR);
   }
-  constexpr std::uint64_t kMaxSimplified = std::uint64_t{1} << 29;
-  if (simplifies(preset) && countsOf(job.plan.largest()).samples > kMaxSimplified) {
-    throw InputError("{}: a chunk of over {} samples cannot be simplified; use smaller chunks",
-                     preset.chunkPlace, withCommas(kMaxSimplified));
-  }
-  const std::uint64_t most = preset.format->mostBytes;
-  const std::uint64_t bytes = job.toFolder() ? leastChunkFileBytes(job) : leastOutputBytes(job);
-  if (most != 0 && bytes > most) {
-    throw InputError("{}: needs a file of at least {}, and one in {} format must stay under {} GiB; {}",
-                     job.toFolder() ? preset.chunkPlace : preset.sizePlace, sizeOf(bytes),
-                     preset.format->extension, (most + 1) >> 30,
-                     job.toFolder() ? "use smaller chunks" : "write a folder (-o DIR/) or a .gltf");
-  }
+  if (!job.imageFileOptions().keepEqual && !isStream(path)) refuseIfReadOnly(path);
 }
 
-void checkVertexCount(const Job& job) {
-  const std::uint64_t most = job.preset.format->mostVertices;
-  if (most == 0 || !isWholeGrid(job)) return;
-  const GridCounts counts = job.toFolder() ? countsOf(job.plan.largest()) : job.plan.total();
-  if (const std::uint64_t vertices = meshSizeOf(counts, job.preset.style).vertices; vertices > most) {
-    throw InputError("{}: needs a file of {} vertices, and one in {} format holds at most {}; {}",
-                     job.toFolder() ? job.preset.chunkPlace : job.preset.sizePlace, withCommas(vertices),
-                     job.preset.format->extension, withCommas(most),
-                     job.toFolder() ? "use smaller chunks" : "write a folder (-o DIR/)");
+void warnOfVoidsInHeightMap(const Job& job, const MapRequest& map) {
+  const Terrain& terrain = *job.scene.terrain;
+  if (map.kind != MapRequest::Kind::Height || !terrain.heightmap || !terrain.heightmap->mayHaveVoids())
+    return;
+  const Shaping& shaping = terrain.shaping;
+  const std::optional<float>& holeHeight = job.config.terrain->holeHeight;
+  const double height = holeHeight.value_or(0) / shaping.exaggeration;
+  if (holeHeight && (height - shaping.low) * (height - shaping.high) > 0) {
+    job.options.warn(
+        fmt::format("{}: heightmap.holes, {:g}, is outside its range, and is stored as the nearest end",
+                    map.path.string(), *holeHeight));
+  } else if (!holeHeight && !holdsFloats(map)) {
+    job.options.warn(
+        fmt::format("{}: stores voids as the lowest height; set heightmap.holes to fill, or write .r32",
+                    map.path.string()));
   }
-}
-
-/// The exact least takes a pass over the terrain, which is worth it only while that is quick.
-void checkBudget(const Job& job) {
-  constexpr std::uint64_t kMaxSurveyed = 4'000'000;
-  const auto& terrain = job.preset.terrain;
-  if (!terrain || !terrain->detail.maxTriangles || terrain->hasHoles()) return;
-  const std::uint64_t least = 2 * job.plan.count();
-  if (*terrain->detail.maxTriangles >= least || job.plan.total().samples <= kMaxSurveyed) return;
-  throw InputError("{}: {} cannot be met; the least is {}{}, or fewer with larger chunks",
-                   terrain->detail.budgetPlace, *terrain->detail.maxTriangles, least,
-                   terrain->detail.floor ? " plus the base's" : "");
-}
-
-void checkMemory(const Job& job) {
-  const std::uint64_t forChunks = leastChunkMemory(job);
-  const std::uint64_t forIndex = job.toFolder() ? 0 : job.plan.count() * job.preset.format->memoryPerMesh;
-  const std::uint64_t forTextures = leastBakeMemory(job);
-  const std::uint64_t needed = forChunks + forIndex + forTextures;
-  if (const std::uint64_t ceiling = memoryCeiling(); needed > ceiling) {
-    if (forTextures > forChunks + forIndex) {
-      throw InputError("textureSize: needs at least {} of memory, and there is {}; use a smaller one",
-                       sizeOf(needed), sizeOf(ceiling));
-    }
-    throw InputError("{}: needs at least {} of memory, and there is {}; {}", job.preset.chunkPlace,
-                     sizeOf(needed), sizeOf(ceiling),
-                     forIndex > forChunks ? "use larger chunks, or write a folder"
-                                          : "use smaller chunks or fewer threads");
-  }
-}
-
-/// A folder's old files give their space back one by one as they are replaced.
-std::uint64_t replaceableBytes(const Job& job) {
-  std::uint64_t bytes = 0;
-  std::error_code failed;
-  for (const auto& entry : fs::directory_iterator(job.preset.destination.path, failed)) {
-    const std::uint64_t size = entry.file_size(failed);
-    if (!failed && entry.path().filename().native().starts_with(job.preset.name)) bytes += size;
-  }
-  return bytes;
-}
-
-void checkDisk(const Job& job, const fs::path& path, std::uint64_t needed) {
-  if (isStream(path)) return;
-  const std::optional<std::uint64_t> free = freeDiskSpace(path);
-  if (!free || needed <= *free || (job.toFolder() && needed <= *free + replaceableBytes(job))) return;
-  const std::string lack =
-      fmt::format("{}: needs at least {} and the disk has {} free; free some space, or write to another disk",
-                  path.string(), sizeOf(needed), sizeOf(*free));
-  // A plan is often made on another machine than the run.
-  if (!job.options.dryRun) throw RunError("{}", lack);
-  job.options.warn(lack);
 }
 
 /// The worst rounding along an axis, as a share of its spacing.
-double worstRounding(const Axis& axis, const Preset& preset) {
+double worstRounding(const Axis& axis, const Scene& scene) {
   const Axis stored =
-      preset.style.chunkOrigin ? Axis{std::min(axis.cells, preset.chunkSide - 1), axis.spacing, false} : axis;
+      scene.style.chunkOrigin ? Axis{std::min(axis.cells, scene.chunkSide - 1), axis.spacing, false} : axis;
   double worst = 0;
   for (int index = 0; index <= stored.cells; ++index) {
-    const double exact = stored.position(index) * preset.style.scale;
+    const double exact = stored.position(index) * scene.style.scale;
     worst = std::max(worst, std::abs(static_cast<float>(exact) - exact));
   }
-  return worst / (axis.spacing * preset.style.scale);
-}
-
-void warnOfHolesInHeightMap(const Job& job) {
-  const Terrain& terrain = *job.preset.terrain;
-  for (const MapRequest& map : job.preset.maps) {
-    if (map.kind != MapRequest::Kind::Height || !terrain.heightmap || !terrain.heightmap->mayHaveVoids())
-      continue;
-    const Shaping& shaping = terrain.shaping;
-    const double height = terrain.holeHeight.value_or(0) / shaping.exaggeration;
-    if (terrain.holeHeight && (height - shaping.low) * (height - shaping.high) > 0) {
-      job.options.warn(
-          fmt::format("{}: heightmap.holes, {:g}, is outside its range, and is stored as the nearest end",
-                      map.path.string(), *terrain.holeHeight));
-    } else if (!terrain.holeHeight && !holdsFloats(map)) {
-      job.options.warn(
-          fmt::format("{}: stores voids as the lowest height; set heightmap.holes to fill, or write .r32",
-                      map.path.string()));
-    }
-  }
+  return worst / (axis.spacing * scene.style.scale);
 }
 
 }  // namespace
 
-std::vector<std::uint32_t> chunksOfRun(const Job& job) {
-  if (job.plan.count() > kMaxChunks && job.writesMeshes()) {
-    throw InputError("{}: makes {} chunks, over the limit of {}; use larger chunks", job.preset.chunkPlace,
-                     withCommas(job.plan.count()), withCommas(kMaxChunks));
+void prepareOutputs(const Job& job) {
+  const auto& maps = job.config.output.maps;
+  for (const Input& input : job.scene.provenance.inputs) job.guard.protect(input.path);
+  for (const fs::path& preset : job.config.settings.presetFiles) job.guard.protect(preset);
+  std::vector<fs::path> outputs;
+  if (job.options.preview) {
+    checkPictureName(job.options.preview->path);
+    outputs.push_back(job.options.preview->path);
   }
-  std::vector<std::uint32_t> chunks;
-  for (std::uint32_t index = 0; job.writesMeshes() && index < job.plan.count(); ++index) {
-    if (job.options.shard.value_or(Shard()).owns(index)) chunks.push_back(index);
+  for (const MapRequest& map : maps) {
+    for (const fs::path& path : pathsOf(map, *job.scene.terrain)) outputs.push_back(path);
   }
-  return chunks;
+  for (const fs::path& path : outputs) reserveImage(job, path);
+
+  // Before the disk is measured, since what a killed run left may be what fills it.
+  if (job.config.output.writesMeshes()) outputs.push_back(mainOutputOf(job.config, job.options.shard));
+  for (const fs::path& path : outputs) {
+    if (!job.options.dryRun && !job.options.batch && !isStream(path))
+      removeAbandonedTemporariesBeside(path, job.scene.grid.total().samples);
+  }
+  for (const MapRequest& map : maps) {
+    warnOfVoidsInHeightMap(job, map);
+    checkDisk(job, map.path, leastBytesOf(map, *job.scene.terrain));
+  }
 }
 
-void warnOfRounding(const Preset& preset, const Warn& warn) {
-  constexpr double kTolerated = 0.01;
-  double worst = 0;
-  for (const Sheet& sheet : preset.sheets) {
-    worst =
-        std::max({worst, worstRounding(sheet.across.axis, preset), worstRounding(sheet.down.axis, preset)});
+void checkChunkLimits(const Job& job) {
+  const Scene& scene = job.scene;
+  const std::string place = job.config.place("chunk");
+  if (scene.grid.count() > kMaxChunks) {
+    throw InputError("{}: makes {} chunks, over the limit of {}; use larger chunks", place,
+                     withCommas(scene.grid.count()), withCommas(kMaxChunks));
   }
+  const GridCounts largest = countsOf(scene.grid.largest());
+  if (const std::uint64_t vertices = meshSizeOf(largest, scene.style).vertices; vertices >= UINT32_MAX) {
+    throw InputError("{}: a chunk of {} vertices is past 32-bit indices and any memory; use smaller chunks",
+                     place, withCommas(vertices));
+  }
+  if (!scene.terrain) return;
+
+  constexpr std::uint64_t kMaxSimplified = std::uint64_t{1} << 29;
+  const Detail& detail = scene.terrain->detail;
+  const bool simplifies =
+      detail.adaptive() || scene.levels() > 1 || (scene.collider && scene.collider->maxError);
+  if (simplifies && largest.samples > kMaxSimplified) {
+    throw InputError("{}: a chunk of over {} samples cannot be simplified; use smaller chunks", place,
+                     withCommas(kMaxSimplified));
+  }
+  // A budget's exact minimum takes a pass over the terrain, which is left to find it only while that is
+  // quick.
+  constexpr std::uint64_t kMaxQuickSamples = 4'000'000;
+  const std::uint64_t least = 2 * scene.grid.count();
+  if (detail.maxTriangles.value_or(least) < least && !scene.hasHoles() &&
+      scene.grid.total().samples > kMaxQuickSamples) {
+    throw InputError("{}: {} cannot be met; the least is {}{}, or fewer with larger chunks",
+                     job.config.place("maxTriangles"), *detail.maxTriangles, least,
+                     scene.isSolid() ? " plus the base's" : "");
+  }
+}
+
+void checkFormatLimits(const Job& job, const GridCounts& counts, std::uint64_t bytes,
+                       const std::string& place, std::string_view remedy) {
+  const Format& format = job.format();
+  if (format.mostBytes != 0 && bytes > format.mostBytes) {
+    throw InputError(
+        "{}: needs a file of at least {}, and one in {} format must stay under {} GiB; {} or a .gltf", place,
+        sizeOf(bytes), format.extension, (format.mostBytes + 1) >> 30, remedy);
+  }
+  const std::uint64_t vertices = job.scene.isWholeGrid() ? meshSizeOf(counts, job.scene.style).vertices : 0;
+  if (format.mostVertices != 0 && vertices > format.mostVertices) {
+    throw InputError("{}: needs a file of {} vertices, and one in {} format holds at most {}; {}", place,
+                     withCommas(vertices), format.extension, withCommas(format.mostVertices), remedy);
+  }
+}
+
+void checkMemory(const Job& job, const Plan& plan, std::uint64_t heldByWriter) {
+  const std::uint64_t forChunks = leastChunkMemory(job, plan);
+  const std::uint64_t forTextures = leastBakeMemory(job.scene);
+  const std::uint64_t needed = forChunks + heldByWriter + forTextures;
+  const std::uint64_t ceiling = memoryCeiling();
+  if (needed <= ceiling) return;
+  if (forTextures > forChunks + heldByWriter) {
+    throw InputError("textureSize: needs at least {} of memory, and there is {}; use a smaller one",
+                     sizeOf(needed), sizeOf(ceiling));
+  }
+  throw InputError("{}: needs at least {} of memory, and there is {}; {}", job.config.place("chunk"),
+                   sizeOf(needed), sizeOf(ceiling),
+                   heldByWriter > forChunks ? "use larger chunks, or write a folder"
+                                            : "use smaller chunks or fewer threads");
+}
+
+void checkDisk(const Job& job, const fs::path& path, std::uint64_t needed, std::string_view replaced) {
+  if (isStream(path)) return;
+  const std::optional<std::uint64_t> free = freeDiskSpace(path);
+  if (!free || needed <= *free) return;
+  // A folder's old files give their space back one by one as they are replaced.
+  std::uint64_t room = *free;
+  std::error_code failed;
+  for (const auto& entry : fs::directory_iterator(path, failed)) {
+    const std::uint64_t size = entry.file_size(failed);
+    if (!failed && entry.path().filename().native().starts_with(replaced)) room += size;
+  }
+  if (needed <= room) return;
+  const std::string lack =
+      fmt::format("{}: needs at least {} and the disk has {} free; free some space, or write to another disk",
+                  path.string(), sizeOf(needed), sizeOf(*free));
+  // A dry run is often made on another machine than the real one.
+  if (!job.options.dryRun) throw RunError("{}", lack);
+  job.options.warn(lack);
+}
+
+void warnOfRounding(const Job& job) {
+  constexpr double kTolerated = 0.01;
+  const Scene& scene = job.scene;
+  const Warn& warn = job.options.warn;
+  double worst = 0;
+  for (const Sheet& sheet : scene.grid.sheets())
+    worst = std::max({worst, worstRounding(sheet.across.axis, scene), worstRounding(sheet.down.axis, scene)});
   if (worst > kTolerated) {
     warn(fmt::format(
         "{}: rounding to floats moves positions by {:.1f}% of the spacing; set output.origin to chunk",
-        preset.sizePlace, 100 * worst));
+        job.config.placeOfSize(), 100 * worst));
   }
-  if (!preset.terrain) return;
-  const Lattice& lattice = preset.terrain->lattice;
-  const Shaping& shaping = preset.terrain->shaping;
+  if (!scene.terrain) return;
+  const Lattice& lattice = scene.terrain->lattice;
+  const Shaping& shaping = scene.terrain->shaping;
   const double highest = std::max(std::abs(shaping.low), std::abs(shaping.high)) * shaping.exaggeration;
   const double halfStep =
       highest > 0 ? std::ldexp(1.0, std::ilogb(highest) - std::numeric_limits<float>::digits) : 0;
-  const glm::dvec2 offset = glm::abs(preset.terrain->noise.offset);
+  const glm::dvec2 offset = glm::abs(job.config.terrain->noise.offset);
   if (std::max(offset.x / lattice.x.spacing, offset.y / lattice.z.spacing) * 0x1p-53 > kTolerated) {
     warn("noise.offset: rounding moves samples this far out by over 1% of the spacing; bring it nearer to 0");
   }
@@ -179,19 +201,6 @@ void warnOfRounding(const Preset& preset, const Warn& warn) {
                     "them nearer to 0",
                     highest));
   }
-}
-
-void preflight(const Job& job) {
-  if (job.preset.terrain) warnOfHolesInHeightMap(job);
-  for (const MapRequest& map : job.preset.maps)
-    checkDisk(job, map.path, leastBytesOf(map, *job.preset.terrain));
-  if (!job.writesMeshes()) return;
-  checkLimits(job);
-  checkVertexCount(job);
-  checkBudget(job);
-  checkMemory(job);
-  checkDisk(job, job.preset.destination.path, leastOutputBytes(job));
-  if (!job.preset.surveyed) warnOfRounding(job.preset, job.options.warn);
 }
 
 }  // namespace meshkiln

@@ -1,17 +1,31 @@
 #pragma once
 
+// Checks that come before any mesh is built. They refuse only what is sure to fail.
+
 #include "build/job.hpp"
+#include "build/plan.hpp"
 
 namespace meshkiln {
 
-/// All chunks, or the shard's. Refuses too many.
-std::vector<std::uint32_t> chunksOfRun(const Job& job);
+/// Tells the guard of the job's inputs, maps and preview, checks that those images can be written, and clears
+/// up after killed runs.
+void prepareOutputs(const Job& job);
 
-/// Refuses a job that is sure to pass a limit or to fill memory or the disk, and warns of one whose
-/// positions do not fit in floats. Writes nothing.
-void preflight(const Job& job);
+/// The limits on the number and size of chunks, whichever way they are written.
+void checkChunkLimits(const Job& job);
 
-/// Part of `preflight`, unless the range of the heights is still unknown.
-void warnOfRounding(const Preset& preset, const Warn& warn);
+/// For the largest file, which holds `counts` in at least `bytes`. `place` starts a refusal.
+void checkFormatLimits(const Job& job, const GridCounts& counts, std::uint64_t bytes,
+                       const std::string& place, std::string_view remedy);
+
+/// `heldByWriter` is what the writer keeps of the chunks that are done.
+void checkMemory(const Job& job, const Plan& plan, std::uint64_t heldByWriter);
+
+/// If `path` is a folder, the files there whose names start with `replaced` count as free space.
+void checkDisk(const Job& job, const std::filesystem::path& path, std::uint64_t needed,
+               std::string_view replaced = {});
+
+/// Warns where positions do not fit in floats.
+void warnOfRounding(const Job& job);
 
 }  // namespace meshkiln

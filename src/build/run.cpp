@@ -1,96 +1,109 @@
+// The driver: Scene -> Plan -> each chunk, in parallel -> Sink -> Targets.
+
 #include "build/run.hpp"
 
-#include "build/detail.hpp"
-#include "build/dry_run.hpp"
+#include <deque>
+
 #include "build/maps.hpp"
 #include "build/preflight.hpp"
-#include "build/write_meshes.hpp"
+#include "build/sink/sink.hpp"
+#include "target/report.hpp"
 
 namespace meshkiln {
 namespace {
 
-/// Before the disk is measured, since what a killed run left may be what fills it.
-void clearUpAfterKilledRuns(const Job& job) {
-  if (job.options.dryRun || job.options.shardsInFolder != nullptr) return;
-  const auto sweep = [samples = job.plan.total().samples](const std::filesystem::path& file) {
-    if (!file.empty() && !isStream(file)) removeAbandonedTemporariesBeside(file, samples);
+namespace fs = std::filesystem;
+
+/// The one place that asks where the meshes go.
+std::unique_ptr<Sink> sinkFor(const Job& job, Index& index) {
+  const bool toFolder = job.destination().kind == Destination::Kind::Folder;
+  if (job.options.dryRun)
+    return countingSink(job, index, toFolder ? folderSink(job, index, {}) : fileSink(job, index));
+  return toFolder ? rerunSink(job, index) : fileSink(job, index);
+}
+
+/// Lists the files that a preview draws.
+struct PreviewTarget : Target {
+  explicit PreviewTarget(fs::path in) : folder(std::move(in)) {}
+  void add(const ManifestEntry& entry) override {
+    if (entry.isFinestMesh()) subject.add(folder, entry);
+  }
+  void finish(const Tally& /*total*/) override {}
+
+  fs::path folder;
+  Subject subject;
+};
+
+void buildChunks(const Job& job, const Plan& plan, Sink& sink) {
+  const std::vector<std::uint32_t>& chunks = plan.chunks();
+  if (chunks.empty()) return;
+  const std::optional<Tolerance> tolerance = toleranceFor(job, plan);
+  std::deque<ChunkBuilder> builders;
+  while (builders.size() < std::min(job.workers.slots(), chunks.size()))
+    builders.emplace_back(job.scene, tolerance);
+  const auto produce = [&](std::size_t place, std::size_t slot) {
+    BuiltChunk& built = builders[slot].build(chunks[place], plan.tilesOf(chunks[place]));
+    if (!built.tiles.empty()) sink.encode(built, slot);
   };
-  if (job.writesMeshes()) sweep(mainOutputOf(job.preset, job.options));
-  for (const MapRequest& map : job.preset.maps) sweep(map.path);
-  if (job.options.preview) sweep(job.options.preview->path);
-  sweep(job.options.depfile);
+  const auto consume = [&](std::size_t place, std::size_t slot) {
+    if (const BuiltChunk& built = builders[slot].built(); !built.tiles.empty()) sink.append(built, slot);
+    job.showProgress(place + 1, chunks.size());
+  };
+  job.workers.inOrder(chunks.size(), {produce, consume});
 }
 
-Job jobOf(const Preset& preset, const RunOptions& options, Workers& workers) {
-  Job job{preset, options, ChunkPlan(preset.sheets, preset.chunkSide), workers, TakenPaths(preset, options)};
-  job.chunks = chunksOfRun(job);
-  return job;
-}
-
-/// Until the voids are known, `preflight` must reckon with an empty mesh, and so can refuse nothing.
-bool fitsWithoutVoids(Preset preset, const RunOptions& options, Workers& workers) {
-  preset.terrain->holeHeight = 0;
-  try {
-    preflight(jobOf(preset, options, workers));
-  } catch (const InputError&) {
-    return false;
-  } catch (const RunError&) {
-    return false;
+void writeMeshes(const Job& job, Index& index) {
+  checkChunkLimits(job);
+  const Shard shard = job.options.shard.value_or(Shard());
+  const Plan plan = Plan(job.scene).where([&](std::uint32_t chunk) { return shard.owns(chunk); });
+  const std::unique_ptr<Sink> sink = sinkFor(job, index);
+  sink->check(plan);
+  warnOfRounding(job);
+  const Plan toBuild = sink->open(plan);
+  buildChunks(job, toBuild, *sink);
+  sink->close();
+  if (index.summary().tally.meshes == 0 && plan.isWhole() && !toBuild.isSample()) {
+    throw InputError("{}: every triangle touches a void; set heightmap.holes to fill or to a height",
+                     job.scene.terrain->heightmap->description());
   }
-  return true;
 }
 
-/// Chunks are then held back until the file has been read. That must cost little memory, and little work if
-/// the run is killed; and only the true preset can tell which of an earlier run's files to keep.
-bool mayMeshBeforeSurvey(const Preset& preset, const RunOptions& options) {
-  constexpr std::uint64_t kMaxHeld = 4096;
-  if (options.dryRun || options.shard || simplifies(preset) || preset.chunkSide > kSmoothChunkSide ||
-      ChunkPlan(preset.sheets, preset.chunkSide).count() > kMaxHeld) {
-    return false;
+/// A folder's manifest lists a map or preview only if it lies inside the folder.
+void addImage(const Job& job, const fs::path& path, WrittenFile file, Index& index) {
+  if (job.destination().kind == Destination::Kind::Folder) {
+    const fs::path within = fs::proximate(fs::absolute(path).parent_path(), job.destination().path);
+    if (*within.begin() == "..") {
+      index.summary().bytes += file.bytes;
+      return;
+    }
+    file.name = (within / file.name).lexically_normal();
   }
-  std::error_code missing;
-  return std::ranges::none_of(
-      std::filesystem::directory_iterator(preset.destination.path, missing),
-      [&](const auto& entry) { return entry.path().filename().native().starts_with(preset.name); });
-}
-
-void writePreview(const Job& job, Ledger& ledger) {
-  const std::filesystem::path& path = job.preset.destination.path;
-  Subject subject{{}, job.preset.style.zUp};
-  for (const ManifestEntry& entry : ledger.meshes())
-    subject.add(job.toFolder() ? path : path.parent_path(), entry);
-  ledger.addImage(job.options.preview->path, drawPicture(subject, *job.options.preview, job.workers,
-                                                         job.options.warn, job.fileOptions()));
+  index.add({{ManifestEntry{std::move(file)}}});
 }
 
 }  // namespace
 
-std::string generatorName() {
-  return "meshkiln " MESHKILN_VERSION;
-}
+Summary run(const Job& job) {
+  const RunOptions& options = job.options;
+  prepareOutputs(job);
+  Index index;
+  // A folder reports its manifest, and a dry run its estimate.
+  if (options.report && !options.dryRun && job.destination().kind != Destination::Kind::Folder)
+    index.addTarget(std::make_shared<Report>(job.manifestHeader(), options.report));
+  const auto preview = std::make_shared<PreviewTarget>(mainOutputOf(job.config, {}).parent_path());
+  if (options.preview) index.addTarget(preview);
 
-std::filesystem::path mainOutputOf(const Preset& preset, const RunOptions& options) {
-  const auto& [kind, path] = preset.destination;
-  if (kind == Destination::Kind::None) return preset.maps.front().path;
-  return kind == Destination::Kind::Folder ? path / manifestName(preset.name, options.shard) : path;
-}
-
-Summary run(const Preset& preset, const RunOptions& options, Workers& workers) {
-  if (preset.surveyed &&
-      !(mayMeshBeforeSurvey(preset, options) && fitsWithoutVoids(preset, options, workers)))
-    return run(preset.surveyed(workers), options, workers);
-  Job job = jobOf(preset, options, workers);
-  clearUpAfterKilledRuns(job);
-  preflight(job);
-  Ledger ledger(job);
-  if (options.dryRun) {
-    forecastMeshes(job, ledger);
-    return ledger.finish();
+  if (job.config.output.writesMeshes()) writeMeshes(job, index);
+  if (options.dryRun) return index.finish();
+  for (const auto& [path, file] : writeMaps(job)) addImage(job, path, file, index);
+  if (options.preview) {
+    preview->subject.zUp = job.scene.style.zUp;
+    addImage(job, options.preview->path,
+             drawPicture(preview->subject, *options.preview, job.guard, job.workers, options.warn,
+                         job.imageFileOptions()),
+             index);
   }
-  writeMeshes(job, ledger);
-  writeMaps(job, ledger);
-  if (options.preview) writePreview(job, ledger);
-  return ledger.finish();
+  return index.finish();
 }
 
 }  // namespace meshkiln

@@ -27,8 +27,9 @@ std::optional<SeedRange> seedsOf(const BatchArguments& batch) {
 /// Gathers the outcomes, and prints what cannot wait.
 class BatchLog {
  public:
-  BatchLog(const BuildArguments& build, Warn warn) : build_(build), warn_(std::move(warn)) {
-    if (!build.depfile.empty() && !build.dryRun) depfile_.emplace(build.depfile);
+  BatchLog(const BuildArguments& build, WriteGuard& guard, Warn warn)
+      : build_(build), warn_(std::move(warn)) {
+    if (!build.depfile.empty() && !build.dryRun) depfile_.emplace(build.depfile, guard);
   }
 
   void take(const BatchOutcome& outcome) {
@@ -84,16 +85,19 @@ int batchCommand(const BatchArguments& batch, const BuildArguments& build) {
   if (build.output == "-") throw InputError("-o -: a batch writes many files; name a folder");
   if (std::ranges::count(batch.presets, "") > 0)
     throw InputError("PRESET: the value is empty; see meshkiln batch --help");
-  const BatchRequest request{batch.presets, overridesOf(build), build.output, batch.split, seedsOf(batch)};
+  const Warn warn = warningPrinter(build.quiet);
+  const BatchRequest request{batch.presets, overridesOf(build), build.output,
+                             batch.split,   seedsOf(batch),     instructionSetFor(build.simd, warn)};
   const auto isSeed = [](const Override& given) { return plainSpelling(given.path) == "seed"; };
   if (request.seeds && std::ranges::any_of(request.overrides, isSeed))
     throw InputError("--seeds: cannot go with --seed; drop one");
-  RunOptions options = runOptionsOf(build, warningPrinter(build.quiet));
+  RunOptions options = runOptionsOf(build, warn);
   Workers workers(threadsOf(build.threads));
   ProgressBar bar(build.quiet);
   options.progress = [&](std::uint64_t done, std::uint64_t steps) { bar.show(done, steps); };
-  BatchLog log(build, options.warn);
-  runBatch(request, options, workers, [&](const BatchOutcome& outcome) { log.take(outcome); });
+  WriteGuard guard;
+  BatchLog log(build, guard, warn);
+  runBatch(request, options, guard, workers, [&](const BatchOutcome& outcome) { log.take(outcome); });
   return log.finish(std::chrono::steady_clock::now() - start);
 }
 

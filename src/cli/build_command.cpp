@@ -38,8 +38,6 @@ Request requestOf(ShapeType type, const BuildArguments& arguments) {
   Request request{type, arguments.preset, overridesOf(arguments), destinationOf(arguments.output)};
   for (const std::string& map : arguments.maps) request.maps.push_back(mapOf(type, map));
   request.reported = arguments.json;
-  request.mayPutOffSurvey =
-      request.destination.kind == Destination::Kind::Folder && request.maps.empty() && !arguments.printPreset;
   return request;
 }
 
@@ -90,16 +88,17 @@ std::optional<Shard> shardOf(const BuildArguments& arguments) {
   return Shard{static_cast<std::uint32_t>(*index), static_cast<std::uint32_t>(*count)};
 }
 
-std::string summaryLine(const Preset& preset, const Summary& summary, std::chrono::duration<double> took) {
-  std::string line = preset.destination.path == "-" ? "standard output" : preset.destination.path.string();
-  for (const MapRequest& map : preset.maps) line += (line.empty() ? "" : ", ") + map.path.string();
+std::string summaryLine(const Job& job, const Summary& summary, std::chrono::duration<double> took) {
+  const OutputConfig& output = job.config.output;
+  std::string line = output.destination.path == "-" ? "standard output" : output.destination.path.string();
+  for (const MapRequest& map : output.maps) line += (line.empty() ? "" : ", ") + map.path.string();
   line += fmt::format(": {} in {:.2f} s", describe(summary), took.count());
-  if (preset.makesMap(MapRequest::Kind::Height)) {
-    const glm::dvec2 range = heightMapRange(preset);
+  if (output.makesMap(MapRequest::Kind::Height)) {
+    const glm::dvec2 range = job.scene.heightMapRange();
     line += fmt::format("; the height map spans {:.7g} to {:.7g}", range.x, range.y);
   }
-  if (preset.terrain && preset.terrain->heightmap)
-    line += "; from " + preset.terrain->heightmap->description();
+  if (const auto& terrain = job.scene.terrain; terrain && terrain->heightmap)
+    line += "; from " + terrain->heightmap->description();
   return line;
 }
 
@@ -108,29 +107,33 @@ std::string summaryLine(const Preset& preset, const Summary& summary, std::chron
 int buildCommand(ShapeType type, const BuildArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const Warn warn = warningPrinter(arguments.quiet);
+  const InstructionSet instructions = instructionSetFor(arguments.simd, warn);
   RunOptions options = runOptionsOf(arguments, warn);
   options.shard = shardOf(arguments);
   Workers workers(threadsOf(arguments.threads));
   const Request request = requestOf(type, arguments);
   checkOutputs(arguments, request.destination);
-  const Preset preset = loadPreset(request, workers, warn);
+
+  const Config config = loadConfig(request, warn);
+  const Scene scene = openScene(config, instructions, workers, warn);
   if (arguments.printPreset) {
-    printData(preset.resolved + "\n");
+    printData(scene.provenance.resolved + "\n");
     return kStatusDone;
   }
   ProgressBar bar(arguments.quiet);
   options.progress = [&](std::uint64_t done, std::uint64_t steps) { bar.show(done, steps); };
-
   if (!arguments.preview.empty()) options.preview = {arguments.preview, {.wireframe = arguments.wireframe}};
+  WriteGuard guard;
+  const Job job{config, scene, options, guard, workers};
   std::optional<Depfile> depfile;
   if (!arguments.depfile.empty() && !arguments.dryRun)
-    depfile.emplace(arguments.depfile).add(ruleFor(preset, options));
-  const Summary summary = run(preset, options, workers);
+    depfile.emplace(arguments.depfile, guard).add(ruleFor(job));
+  const Summary summary = run(job);
   if (depfile) depfile->commit();
   if (arguments.dryRun && !arguments.json)
     printData(printable(fmt::format("{}: {}", arguments.output, describe(summary))) + "\n");
   if (!arguments.dryRun && !arguments.quiet)
-    printNote(summaryLine(preset, summary, std::chrono::steady_clock::now() - start));
+    printNote(summaryLine(job, summary, std::chrono::steady_clock::now() - start));
   return kStatusDone;
 }
 

@@ -8,15 +8,16 @@
 namespace meshkiln {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json jsonOf(const Inspection& report) {
+OrderedJson jsonOf(const Inspection& report) {
   const auto& [low, high] = report.bounds;
   return {{"path", report.path},
           {"meshes", report.meshes},
           {"vertices", report.vertices},
           {"triangles", report.triangles},
-          {"bounds", report.bounds.empty() ? Json() : Json{{low.x, low.y, low.z}, {high.x, high.y, high.z}}},
+          {"bounds", report.bounds.empty() ? OrderedJson()
+                                           : OrderedJson{{low.x, low.y, low.z}, {high.x, high.y, high.z}}},
           {"watertight", report.watertight},
           {"problems", report.problems}};
 }
@@ -46,7 +47,7 @@ int inspectCommand(const std::vector<std::string>& paths, bool json) {
       if (!report.problems.empty()) status = std::max(status, kStatusFailed);
       if (json) {
         list += (list.empty() ? "[\n  " : ",\n  ") +
-                jsonOf(report).dump(-1, ' ', false, Json::error_handler_t::replace);
+                jsonOf(report).dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
       } else {
         printData(textOf(report));
       }

@@ -34,7 +34,9 @@ int previewCommand(const PreviewArguments& arguments) {
     subject.zUp = up == "z";
   }
   if (!isStream(request.path)) removeAbandonedTemporariesBeside(request.path);
-  drawPicture(subject, request, workers, warningPrinter(arguments.quiet));
+  WriteGuard guard;
+  guard.reserve(request.path, "map");
+  drawPicture(subject, request, guard, workers, warningPrinter(arguments.quiet));
   if (!arguments.quiet) {
     printNote(fmt::format("{}: {} x {} pixels, of {}", arguments.output, request.options.width,
                           request.options.height, counted(subject.files.size(), "file")));

@@ -12,10 +12,8 @@ std::vector<Override> overridesOf(const BuildArguments& arguments) {
 }
 
 RunOptions runOptionsOf(const BuildArguments& arguments, const Warn& warn) {
-  return {.instructions = instructionSetFor(arguments.simd, warn),
-          .warn = warn,
+  return {.warn = warn,
           .report = arguments.json ? printData : nullptr,
-          .depfile = arguments.depfile,
           .force = arguments.force,
           .dryRun = arguments.dryRun};
 }

@@ -1,6 +1,6 @@
 #include "config/key.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -39,13 +39,12 @@ Override overrideOf(const std::string& assignment);
 
 /// What the command line asks for, still unchecked.
 struct Request {
-  std::optional<ShapeType> type;      // None takes it from the preset.
+  std::optional<ShapeType> type{};    // None takes it from the preset.
   std::string preset{};               // A path, "-", a built-in's name, or empty for none.
   std::vector<Override> overrides{};  // Later ones win.
   Destination destination{};
   std::vector<MapRequest> maps{};
-  bool reported = false;         // A report will be printed.
-  bool mayPutOffSurvey = false;  // The caller can deal with `Preset::surveyed`.
+  bool reported = false;  // A report will be printed.
 };
 
 }  // namespace meshkiln

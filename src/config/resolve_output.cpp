@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cmath>
-
 #include "base/text.hpp"
 #include "config/resolve.hpp"
 
@@ -53,80 +50,46 @@ const Format* resolveFormat(Settings& settings, const Destination& destination) 
                                                   : "");
 }
 
-void checkFormatHolds(const Settings& settings, const Preset& preset) {
-  if (preset.format == nullptr) return;
-  const auto holdsTopology = [topology = preset.style.topology](const Format& format) {
+void checkFormatHolds(const Settings& settings, const Config& config) {
+  if (config.output.format == nullptr) return;
+  const auto holdsTopology = [topology = config.style.topology](const Format& format) {
     return std::array{true, format.holdsQuads, format.holdsLines,
                       format.holdsPoints}[static_cast<std::size_t>(topology)];
   };
-  if (!holdsTopology(*preset.format)) {
+  if (!holdsTopology(*config.output.format)) {
     throw InputError("{}: {} cannot hold {}; use triangles, or write {}", settings.place("topology"),
-                     preset.format->extension, std::get<std::string>(settings.peek("topology")),
+                     config.output.format->extension, std::get<std::string>(settings.peek("topology")),
                      formatsThat(holdsTopology));
   }
-  if (preset.style.chunkOrigin && !preset.format->holdsOffsets &&
-      preset.destination.kind != Destination::Kind::Folder) {
+  if (config.style.chunkOrigin && !config.output.format->holdsOffsets &&
+      config.output.destination.kind != Destination::Kind::Folder) {
     throw InputError("{}: one {} file cannot place its chunks; write {}, or a folder with -o DIR/",
-                     settings.place("output.origin"), preset.format->extension,
+                     settings.place("output.origin"), config.output.format->extension,
                      formatsThat([](const Format& one) { return one.holdsOffsets; }));
   }
 }
 
-/// The extremes of a shape's grids, before scaling.
-struct Measures {
-  double longestGroundSide = 0;
-  double finestSpacing = std::numeric_limits<double>::infinity();
-  int mostCells = 0;
-};
-
-Measures measure(const std::vector<Sheet>& sheets) {
-  Measures measures;
-  for (const Sheet& sheet : sheets) {
-    for (const SheetAxis& direction : {sheet.across, sheet.down}) {
-      if (direction.world != 1)
-        measures.longestGroundSide = std::max(measures.longestGroundSide, direction.axis.length());
-      measures.finestSpacing = std::min(measures.finestSpacing, direction.axis.spacing);
-      measures.mostCells = std::max(measures.mostCells, direction.axis.cells);
-    }
+void resolveScale(Settings& settings, Config& config) {
+  if (settings.given("output.fit") && settings.given("output.scale")) {
+    throw InputError("{}: cannot go with {}; remove one, or set it to null", settings.place("output.fit"),
+                     settings.place("output.scale"));
   }
-  return measures;
-}
-
-/// The fewest decimals whose last digit is worth no more than `step`.
-int decimalsFor(double step) {
-  constexpr int kMax = 17;
-  constexpr double kSlack = 1 - 1e-9;  // Powers of ten are not exact.
-  int decimals = 0;
-  for (; step < kSlack && decimals < kMax; step *= 10) ++decimals;
-  return decimals;
-}
-
-int resolvePrecision(Settings& settings, const Measures& measures, double scale, const Warn& warn) {
-  const std::string key = "output.precision";
-  const double step = measures.finestSpacing * scale;
-  const int precision = settings.integer(key);
-  if (!settings.given(key)) {
-    const int enough =
-        std::max({precision, decimalsFor(step / 1000), decimalsFor(0.01 / measures.mostCells)});
-    settings.resolve(key, static_cast<double>(enough));
-    return enough;
-  }
-  // Rounding moves a position by half of the last digit at most.
-  if (const int needed = decimalsFor(step / 50); precision < needed) {
-    warn(fmt::format("{}: {} can round positions by over 1% of the spacing; use {}", settings.place(key),
-                     counted(precision, "decimal"), needed));
-  }
-  return precision;
+  if (settings.given("output.fit")) config.fit = settings.number("output.fit");
+  // Left out of the resolved preset unless given, so that output.fit can be added to that.
+  if (settings.given("output.scale")) config.style.scale = settings.number("output.scale");
+  const Format* const format = config.output.format;
+  if (format == nullptr ? settings.given("output.precision") : format->printsDecimals)
+    config.output.precision = settings.integer("output.precision");
 }
 
 }  // namespace
 
-void resolveOutput(Settings& settings, Preset& preset) {
-  preset.format = resolveFormat(settings, preset.destination);
-  MeshStyle& style = preset.style;
+void resolveOutput(Settings& settings, Config& config) {
+  config.output.format = resolveFormat(settings, config.output.destination);
+  MeshStyle& style = config.style;
   style.topology = settings.choice<Topology>("topology");
   style.flat = hasFaces(style.topology) && settings.text("shading") == "flat";
-  const Format* const format = preset.format;
+  const Format* const format = config.output.format;
   if (format != nullptr && !format->holdsNormals) {
     const std::string why = fmt::format("because {} holds only bare, flat faces", format->extension);
     for (const char* key : {"output.normals", "output.uvs"}) settings.dismiss(key, why);
@@ -134,7 +97,7 @@ void resolveOutput(Settings& settings, Preset& preset) {
   }
   style.normals = (format == nullptr || format->holdsNormals) && settings.isOn("output.normals");
   style.uvs = (format == nullptr || format->holdsUvs) && settings.isOn("output.uvs");
-  preset.compress =
+  config.output.compress =
       (format == nullptr || format->compressible) && settings.text("output.compress") == "meshopt";
   style.zUp = settings.given("output.up") ? settings.text("output.up") == "z"
                                           : format != nullptr && format->zUpByDefault;
@@ -144,29 +107,14 @@ void resolveOutput(Settings& settings, Preset& preset) {
     if (format == nullptr && !settings.given(key)) settings.resolve(key);
   }
   style.chunkOrigin = settings.text("output.origin") == "chunk";
-  checkFormatHolds(settings, preset);
+  checkFormatHolds(settings, config);
+  resolveScale(settings, config);
 }
 
-bool holdsMaterials(const Preset& preset) {
-  if (preset.format == nullptr) return true;
-  return preset.format->holdsMaterials &&
-         (preset.destination.kind != Destination::Kind::Stream || preset.format->embedsMaterials);
-}
-
-void resolveScale(Settings& settings, Preset& preset, const Warn& warn) {
-  const Measures measures = measure(preset.sheets);
-  if (!settings.given("output.fit")) {
-    // Left out of the resolved preset unless given, so that output.fit can be added to that.
-    if (settings.given("output.scale")) preset.style.scale = settings.number("output.scale");
-  } else if (settings.given("output.scale")) {
-    throw InputError("{}: cannot go with {}; remove one, or set it to null", settings.place("output.fit"),
-                     settings.place("output.scale"));
-  } else {
-    preset.style.scale = settings.number("output.fit") / measures.longestGroundSide;
-  }
-  if (preset.format == nullptr ? settings.given("output.precision") : preset.format->printsDecimals) {
-    preset.precision = resolvePrecision(settings, measures, preset.style.scale, warn);
-  }
+bool holdsMaterials(const OutputConfig& output) {
+  if (output.format == nullptr) return true;
+  return output.format->holdsMaterials &&
+         (output.destination.kind != Destination::Kind::Stream || output.format->embedsMaterials);
 }
 
 }  // namespace meshkiln

@@ -1,8 +1,7 @@
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "config/resolve.hpp"
-#include "paint/texture_source.hpp"
 
 namespace meshkiln {
 namespace {
@@ -30,10 +29,7 @@ void resolveReach(Settings& settings, std::size_t index, Layer& layer) {
   }
 }
 
-/// Layers that name one source share its image, and so its mip maps.
-using Images = std::map<std::string, std::shared_ptr<const Image>>;
-
-Layer resolveLayer(Settings& settings, Preset& preset, std::size_t index, Images& images) {
+LayerConfig resolveLayer(Settings& settings, std::size_t index) {
   const std::string path = layerPath(index);
   const bool textured = settings.given(path + ".texture");
   Layer layer;
@@ -42,53 +38,51 @@ Layer resolveLayer(Settings& settings, Preset& preset, std::size_t index, Images
   layer.tintStrength = settings.readIf<double>(path + ".tintStrength").value_or(textured ? 0 : 1);
   settings.resolve(path + ".tintStrength", layer.tintStrength);
   if (layer.tintStrength > 0) layer.tint = resolveColor(settings, path + ".tint");
-  if (!textured) return layer;
+  if (!textured) return {layer};
   const std::string owner = settings.given(path + ".name") ? fmt::format("layer \"{}\"", layer.name) : "";
-  withTextureSource(settings, preset, path + ".texture", owner, [&](const std::string& source) {
-    if (!images.contains(source)) images[source] = std::make_shared<Image>(loadTextureImage(source));
-    layer.texture = images[source];
-  });
+  const TextureConfig texture = resolveTexture(settings, path + ".texture", owner);
   layer.textureScale = settings.number(path + ".textureScale");
   // Such a texture still chooses the default paint.
   if (layer.tintStrength == 1) {
     for (const char* key : {".texture", ".textureScale"}) settings.dismiss(path + key);
   }
-  return layer;
+  return {layer, texture};
 }
 
-void checkPaintFits(const Settings& settings, const Preset& preset, Paint::Kind kind) {
-  if (kind == Paint::Kind::Vertex) return;
+void checkPaintFits(const Settings& settings, const Config& config, PaintKind kind) {
+  if (kind == PaintKind::Vertex) return;
   const auto refuse = [&](std::string_view lack, std::string_view remedy) {
     throw InputError("{}: painting by {} needs {}; set paint to vertex, or {}",
                      settings.place(settings.given("paint") ? "paint" : "layers"),
-                     kind == Paint::Kind::Texture ? "texture" : "submesh", lack, remedy);
+                     kind == PaintKind::Texture ? "texture" : "submesh", lack, remedy);
   };
-  if (!holdsMaterials(preset)) {
-    if (preset.format->holdsMaterials)
+  if (!holdsMaterials(config.output)) {
+    if (config.output.format->holdsMaterials)
       refuse("a second file, and a stream has none", "give -o a file's name");
-    refuse(fmt::format("materials, which {} cannot hold", preset.format->extension),
+    refuse(fmt::format("materials, which {} cannot hold", config.output.format->extension),
            "write obj, gltf or glb");
   }
-  if (!hasFaces(preset.style.topology)) refuse("faces", "topology to triangles");
-  if (kind == Paint::Kind::Texture && !preset.style.uvs) refuse("UVs", "output.uvs to true");
+  if (!hasFaces(config.style.topology)) refuse("faces", "topology to triangles");
+  if (kind == PaintKind::Texture && !config.style.uvs) refuse("UVs", "output.uvs to true");
 }
 
-Paint::Kind resolveKind(Settings& settings, const Preset& preset, std::span<const Layer> layers) {
-  if (settings.given("paint")) return settings.choice<Paint::Kind>("paint");
+PaintKind resolveKind(Settings& settings, const Config& config, std::span<const LayerConfig> layers) {
+  if (settings.given("paint")) return settings.choice<PaintKind>("paint");
   const bool textured =
-      std::any_of(layers.begin(), layers.end(), [](const Layer& one) { return one.texture != nullptr; });
-  const bool baked = textured && hasFaces(preset.style.topology) &&
-                     (preset.format == nullptr || preset.format->holdsMaterials);
-  if (preset.format != nullptr) settings.resolve("paint", std::string(baked ? "texture" : "vertex"));
-  return baked ? Paint::Kind::Texture : Paint::Kind::Vertex;
+      std::ranges::any_of(layers, [](const LayerConfig& one) { return one.texture.has_value(); });
+  const bool baked = textured && hasFaces(config.style.topology) &&
+                     (config.output.format == nullptr || config.output.format->holdsMaterials);
+  if (config.output.format != nullptr) settings.resolve("paint", std::string(baked ? "texture" : "vertex"));
+  return baked ? PaintKind::Texture : PaintKind::Vertex;
 }
 
 /// Each names a material.
-void checkNamesDiffer(const Settings& settings, const std::vector<std::string>& names) {
-  for (auto name = names.begin(); name != names.end(); ++name) {
-    if (std::find(names.begin(), name, *name) == name) continue;
+void checkNamesDiffer(const Settings& settings, std::span<const LayerConfig> layers) {
+  std::set<std::string> names;
+  for (std::size_t index = 0; index < layers.size(); ++index) {
+    if (names.insert(layers[index].layer.name).second) continue;
     throw InputError("{}: an earlier layer is also called \"{}\"; rename one",
-                     settings.place(layerPath(name - names.begin())), *name);
+                     settings.place(layerPath(index)), layers[index].layer.name);
   }
 }
 
@@ -105,40 +99,36 @@ void dismissLooks(Settings& settings, std::size_t layers) {
 
 }  // namespace
 
-std::vector<std::string> resolvePaint(Settings& settings, Preset& preset) {
-  const auto map = std::find_if(preset.maps.begin(), preset.maps.end(), showsLayers);
-  const bool onMap = map != preset.maps.end();
-  const bool onMesh = preset.format != nullptr ? preset.format->holdsColors : preset.maps.empty();
+std::optional<PaintConfig> resolvePaint(Settings& settings, const Config& config) {
+  const auto map = std::find_if(config.output.maps.begin(), config.output.maps.end(), showsLayers);
+  const bool onMap = map != config.output.maps.end();
+  const bool onMesh =
+      config.output.format != nullptr ? config.output.format->holdsColors : config.output.maps.empty();
   if (onMap && !settings.given("layers")) {
     throw InputError("--map {}: the terrain has no layers to show; add layers to the preset",
                      map->path.string());
   }
-  if (preset.format != nullptr && !onMesh) {
-    const std::string why = fmt::format("because {} holds no colours", preset.format->extension);
+  if (config.output.format != nullptr && !onMesh) {
+    const std::string why = fmt::format("because {} holds no colours", config.output.format->extension);
     for (const char* key : {"layers", "paint", "textureSize"}) settings.dismiss(key, why);
   }
-  if (!settings.given("layers") || !(onMap || onMesh)) return {};
+  if (!settings.given("layers") || !(onMap || onMesh)) return std::nullopt;
 
-  Images images;
-  std::vector<Layer> layers;
-  std::vector<std::string> names;
-  for (int index = 0; index < settings.items("layers"); ++index) {
-    names.push_back(layers.emplace_back(resolveLayer(settings, preset, index, images)).name);
-  }
-  Terrain& terrain = *preset.terrain;
-  const HeightRange range{terrain.shaping.low, terrain.shaping.high, terrain.shaping.exaggeration};
-  Paint& paint = terrain.paint.emplace(Paint{std::make_shared<Painter>(layers, terrain.lattice, range)});
-  if (!onMesh && !preset.makesMap(MapRequest::Kind::Color)) dismissLooks(settings, layers.size());
-  if (!onMesh) return names;
+  PaintConfig paint;
+  std::vector<LayerConfig>& layers = paint.layers;
+  for (int index = 0; index < settings.items("layers"); ++index)
+    layers.push_back(resolveLayer(settings, index));
+  if (!onMesh && !config.output.makesMap(MapRequest::Kind::Color)) dismissLooks(settings, layers.size());
+  if (!onMesh) return paint;
 
-  paint.kind = resolveKind(settings, preset, layers);
-  checkPaintFits(settings, preset, *paint.kind);
-  if (paint.kind == Paint::Kind::Texture) paint.textureSize = settings.integer("textureSize");
-  if (paint.kind != Paint::Kind::Submesh) return names;
-  checkNamesDiffer(settings, names);
+  paint.kind = resolveKind(settings, config, layers);
+  checkPaintFits(settings, config, *paint.kind);
+  if (paint.kind == PaintKind::Texture) paint.textureSize = settings.integer("textureSize");
+  if (paint.kind != PaintKind::Submesh) return paint;
+  checkNamesDiffer(settings, layers);
   for (std::size_t index = 0; index < layers.size() && !onMap; ++index)
     settings.dismiss(layerPath(index) + ".textureScale");
-  return names;
+  return paint;
 }
 
 }  // namespace meshkiln

@@ -91,9 +91,9 @@ void Settings::set(const Found& found, const Json& value, const Source& source) 
     return set(found, {{found.key->members.front().name, value}}, source);
   }
   if (found.isList() && value.is_array()) return setList(found, value, source);
-  const Value checked = value.is_null() ? Value() : checkedValue(found.key->rule, value, place);
+  const KeyValue checked = value.is_null() ? KeyValue() : checkedValue(found.key->rule, value, place);
   // Switching a group on keeps the members that it has.
-  if (checked != Value(true)) eraseTree(given_, found.path);
+  if (checked != KeyValue(true)) eraseTree(given_, found.path);
   if (!value.is_null()) given_[found.path] = {checked, source};
 }
 
@@ -115,13 +115,23 @@ const Source* Settings::sourceOf(const std::string& path) const {
   return found == given_.end() ? nullptr : &found->second.source;
 }
 
-Value Settings::peek(const std::string& path) const {
+std::vector<std::filesystem::path> Settings::namedFiles() const {
+  std::vector<std::filesystem::path> files;
+  for (const auto& [path, given] : given_) {
+    const auto* const written = std::get_if<std::string>(&given.value);
+    if (written != nullptr && keyAt(path, {}).rule.kind == Rule::Kind::Path)
+      files.push_back(userPath(*written, given.source.folder));
+  }
+  return files;
+}
+
+KeyValue Settings::peek(const std::string& path) const {
   const auto found = given_.find(path);
   return found != given_.end() ? found->second.value : fallbackOf(keyAt(path, {}));
 }
 
-Value Settings::read(const std::string& path) {
-  Value value = peek(path);
+KeyValue Settings::read(const std::string& path) {
+  KeyValue value = peek(path);
   resolve(path, value);
   return value;
 }
@@ -131,8 +141,8 @@ glm::dvec3 Settings::axes(const std::string& path) {
   return list ? glm::dvec3(list->front(), (*list)[1], list->back()) : glm::dvec3(number(path));
 }
 
-std::filesystem::path Settings::file(const std::string& path) {
-  std::filesystem::path file = existingPath(text(path), sourceOf(path)->folder, place(path));
+std::filesystem::path Settings::file(const std::string& path, const std::string& place) {
+  std::filesystem::path file = existingPath(text(path), sourceOf(path)->folder, place);
   resolve(path, std::filesystem::absolute(file).string());
   return file;
 }
@@ -151,7 +161,7 @@ std::size_t Settings::choiceIndex(const std::string& path) {
   return std::find(words.begin(), words.end(), text(path)) - words.begin();
 }
 
-void Settings::resolve(const std::string& path, const Value& value) {
+void Settings::resolve(const std::string& path, const KeyValue& value) {
   resolved_[path] = value;
   for (std::string group = groupOf(path); !group.empty(); group = groupOf(group)) resolved_[group] = true;
 }
@@ -184,7 +194,7 @@ void Settings::warnOfUnread(const Warn& warn) const {
 }
 
 std::string Settings::valueText(const Key& key, const std::string& path, Paths paths) const {
-  const Value& value = resolved_.at(path);
+  const KeyValue& value = resolved_.at(path);
   if (key.rule.kind == Rule::Kind::List) {
     std::string lines;
     for (int item = 0; item < items(path); ++item) {
@@ -193,7 +203,7 @@ std::string Settings::valueText(const Key& key, const std::string& path, Paths p
     }
     return enclosed('[', lines, ']');
   }
-  if (!key.members.empty() && value == Value(true)) return groupText(key.members, path, paths);
+  if (!key.members.empty() && value == KeyValue(true)) return groupText(key.members, path, paths);
   if (key.rule.kind != Rule::Kind::Path || paths == Paths::Absolute) return jsonText(value);
   return jsonText(baseName(std::get<std::string>(value)));
 }
@@ -202,7 +212,7 @@ std::string Settings::groupText(std::span<const Key> keys, const std::string& pa
   std::string lines;
   for (const Key& key : keys) {
     const auto found = resolved_.find(joinPath(path, key.name));
-    if (!key.appliesTo(type_) || found == resolved_.end() || found->second == Value()) continue;
+    if (!key.appliesTo(type_) || found == resolved_.end() || found->second == KeyValue()) continue;
     lines += fmt::format("{}\n\"{}\": {}", lines.empty() ? "" : ",", key.name,
                          valueText(key, found->first, paths));
   }

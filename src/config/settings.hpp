@@ -29,6 +29,8 @@ class Settings {
 
   /// The presets that were read from files.
   std::vector<std::filesystem::path> presetFiles;
+  /// The name is a default, which a terrain from any other heightmap would get as well.
+  bool hasGenericName = false;
 
   /// Lays `value` over what the path holds: objects merge, null restores the default, all else replaces.
   /// The path may be in any spelling; an empty one stands for a whole preset.
@@ -41,16 +43,19 @@ class Settings {
   const Source* sourceOf(const std::string& path) const;
   bool given(const std::string& path) const { return sourceOf(path) != nullptr; }
 
+  /// Every file that a Path names, whether or not it exists or has an effect.
+  std::vector<std::filesystem::path> namedFiles() const;
+
   /// The given value, else the default, else none.
-  Value peek(const std::string& path) const;
+  KeyValue peek(const std::string& path) const;
 
   // These count as reading the key.
 
-  Value read(const std::string& path);
+  KeyValue read(const std::string& path);
   /// Nothing if the value is of another kind, such as the word "auto".
   template <typename Kind>
   std::optional<Kind> readIf(const std::string& path) {
-    const Value value = read(path);
+    const KeyValue value = read(path);
     return std::holds_alternative<Kind>(value) ? std::optional(std::get<Kind>(value)) : std::nullopt;
   }
   double number(const std::string& path) { return std::get<double>(read(path)); }
@@ -65,8 +70,8 @@ class Settings {
     return static_cast<Enum>(choiceIndex(path));
   }
 
-  /// The existing file that a Path names.
-  std::filesystem::path file(const std::string& path);
+  /// The existing file that a Path names. A refusal starts with `place`.
+  std::filesystem::path file(const std::string& path, const std::string& place);
   /// The number of a List's items, which are then read one by one.
   int items(const std::string& path) const;
 
@@ -75,7 +80,7 @@ class Settings {
   void dismiss(const std::string& path, const std::string& reason = {});
 
   /// Counts the key as read, with `value` in the resolved preset; none leaves it out.
-  void resolve(const std::string& path, const Value& value = {});
+  void resolve(const std::string& path, const KeyValue& value = {});
 
   /// "file: key", to start a message.
   std::string place(const std::string& path) const;
@@ -91,7 +96,7 @@ class Settings {
 
  private:
   struct Given {
-    Value value;
+    KeyValue value;
     Source source;
   };
 
@@ -115,8 +120,8 @@ class Settings {
   std::string valueText(const Key& key, const std::string& path, Paths paths) const;
 
   ShapeType type_;
-  std::map<std::string, Given> given_;     // A group holds true, and a List its length.
-  std::map<std::string, Value> resolved_;  // A group or List holds true.
+  std::map<std::string, Given> given_;        // A group holds true, and a List its length.
+  std::map<std::string, KeyValue> resolved_;  // A group or List holds true.
   std::map<std::string, std::string> reasons_;
 };
 

@@ -80,7 +80,7 @@ Document openRequested(const Request& request, const Warn& warn) {
 /// These come before other keys: a newer or foreign preset would else fail on a key, hiding the cause.
 void checkVersion(const Json& version, const Source& source) {
   const Rule anyVersion{Rule::Kind::Integer, 1, 1e9};
-  if (!version.is_null() && checkedValue(anyVersion, version, source.name + ": version") != Value(1.0)) {
+  if (!version.is_null() && checkedValue(anyVersion, version, source.name + ": version") != KeyValue(1.0)) {
     throw InputError("{}: version: {} is newer than the format 1 that this meshkiln reads; upgrade meshkiln",
                      source.name, shown(version));
   }
@@ -113,7 +113,7 @@ std::vector<Document> chainFrom(Document first, std::optional<Extends> replaced,
     const Extends base = std::exchange(replaced, {}).value_or(Extends{last.take("extends"), last.source});
     if (base.reference.is_null()) return chain;
     const std::string place = base.source.name + ": extends";
-    const Value reference = checkedValue({Rule::Kind::Text}, base.reference, place);
+    const KeyValue reference = checkedValue({Rule::Kind::Text}, base.reference, place);
     Document next = openDocument(std::get<std::string>(reference), base.source, place, warn);
     if (std::any_of(chain.begin(), chain.end(),
                     [&](const Document& one) { return one.identity == next.identity; })) {
@@ -164,8 +164,11 @@ Settings gatherSettings(const Request& request, const Warn& warn) {
     if (!document->file.empty()) settings.presetFiles.push_back(document->file);
   }
   for (const Override& given : request.overrides) applyOverride(given, settings, warn);
-  if (!settings.given("name"))
+  if (!settings.given("name")) {
     settings.apply("name", own.stem.empty() ? nameOf(*type) : own.stem, own.source);
+    const Source* const heightmap = settings.sourceOf("heightmap.path");
+    settings.hasGenericName = own.file.empty() || (heightmap != nullptr && heightmap->commandLine);
+  }
   for (const char* spent : {"$schema", "description", "extends"}) settings.resolve(spent);
   settings.resolve("version", 1.0);
   settings.resolve("type", std::string(nameOf(*type)));

@@ -6,19 +6,22 @@
 
 namespace meshkiln {
 
+std::filesystem::path userPath(const std::string& written, const std::filesystem::path& folder) {
+  std::error_code ignored;
+  if (std::filesystem::exists(folder / written, ignored)) return folder / written;
+  std::string slashed = written;
+  std::ranges::replace(slashed, '\\', '/');
+  return folder / slashed;
+}
+
 std::filesystem::path existingPath(const std::string& written, const std::filesystem::path& folder,
                                    const std::string& place) {
-  const bool hasControl =
-      std::any_of(written.begin(), written.end(), [](char byte) { return (byte & 0xE0) == 0; });
-  std::string slashed = written;
-  std::replace(slashed.begin(), slashed.end(), '\\', '/');
-  for (const std::string& spelling : {written, slashed}) {
-    std::error_code ignored;
-    const bool usable = !spelling.empty() && spelling.find('\0') == std::string::npos;
-    if (usable && std::filesystem::exists(folder / spelling, ignored)) return folder / spelling;
-  }
+  std::error_code ignored;
+  std::filesystem::path path = userPath(written, folder);
+  if (!written.empty() && written.find('\0') == std::string::npos && std::filesystem::exists(path, ignored))
+    return path;
   // "maps\new.png" is valid JSON, with a newline in it.
-  if (hasControl)
+  if (std::ranges::any_of(written, [](char byte) { return (byte & 0xE0) == 0; }))
     throw InputError("{}: {} holds a control character; write a path with / or \\\\", place, written);
   throw InputError("{}: there is no file \"{}\"; check the path{}", place, (folder / written).string(),
                    folder.empty() ? "" : ", which is relative to the preset");

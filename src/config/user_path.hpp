@@ -6,7 +6,9 @@
 namespace meshkiln {
 
 /// The file that a user meant by `written`, relative to `folder`; Windows's backslashes will do.
-/// Throws an InputError that starts with `place` if there is none.
+std::filesystem::path userPath(const std::string& written, const std::filesystem::path& folder);
+
+/// The same, but it throws an InputError that starts with `place` if there is no such file.
 std::filesystem::path existingPath(const std::string& written, const std::filesystem::path& folder,
                                    const std::string& place);
 

@@ -12,7 +12,7 @@ namespace meshkiln {
 namespace {
 
 using Kind = Rule::Kind;
-using Checked = std::optional<Value>;
+using Checked = std::optional<KeyValue>;
 
 constexpr double kLargestExactInteger = 0x1p53;
 
@@ -171,7 +171,7 @@ struct JsonSpeller {
 
 }  // namespace
 
-Value checkedValue(const Rule& rule, const Json& value, const std::string& place) {
+KeyValue checkedValue(const Rule& rule, const Json& value, const std::string& place) {
   if (Checked checked = check(rule, value)) return *checked;
   if (hasDecimalComma(value)) {
     throw InputError("{}: {} has a comma in a number; write a decimal point, as in 1.5, and {}", place,
@@ -181,11 +181,11 @@ Value checkedValue(const Rule& rule, const Json& value, const std::string& place
   throw InputError("{}: {} is not allowed; write {}", place, shown(value), describe(rule));
 }
 
-Value fallbackOf(const Key& key) {
-  return key.fallback.empty() ? Value() : check(key.rule, Json::parse(key.fallback)).value();
+KeyValue fallbackOf(const Key& key) {
+  return key.fallback.empty() ? KeyValue() : check(key.rule, Json::parse(key.fallback)).value();
 }
 
-std::string jsonText(const Value& value) {
+std::string jsonText(const KeyValue& value) {
   return std::visit(JsonSpeller(), value);
 }
 

@@ -16,16 +16,16 @@ using Numbers = std::vector<double>;
 using CurvePoints = std::vector<glm::dvec2>;
 
 /// A key's value in its one plain spelling: none, a boolean, a number, a seed, a word or text, a list.
-using Value = std::variant<std::monostate, bool, double, std::uint64_t, std::string, Numbers, CurvePoints>;
+using KeyValue = std::variant<std::monostate, bool, double, std::uint64_t, std::string, Numbers, CurvePoints>;
 
 /// Holds `value` to a rule. A failure names `place`, which is "file: key". Groups are the caller's to walk.
-Value checkedValue(const Rule& rule, const Json& value, const std::string& place);
+KeyValue checkedValue(const Rule& rule, const Json& value, const std::string& place);
 
 /// The key's default, or none.
-Value fallbackOf(const Key& key);
+KeyValue fallbackOf(const Key& key);
 
 /// As strict JSON, on one line.
-std::string jsonText(const Value& value);
+std::string jsonText(const KeyValue& value);
 
 /// The value of a flag's argument: "4,2" is a list where the rule takes one.
 Json flagValue(const Rule& rule, std::string_view argument);

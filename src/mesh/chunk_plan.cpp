@@ -79,18 +79,4 @@ Chunk ChunkPlan::largest() const {
   return largest;
 }
 
-GridCounts countsOf(const ChunkPlan& plan, std::span<const std::uint32_t> chunks) {
-  if (chunks.size() == plan.count()) return plan.total();
-  GridCounts counts;
-  for (const std::uint32_t index : chunks) {
-    for (const Patch& patch : plan.at(index).patches)
-      addGrid(counts, patch.region.columns - 1, patch.region.rows - 1, 1, 1);
-  }
-  return counts;
-}
-
-double shareOfCells(const ChunkPlan& plan, std::span<const std::uint32_t> chunks) {
-  return static_cast<double>(countsOf(plan, chunks).cells) / static_cast<double>(plan.total().cells);
-}
-
 }  // namespace meshkiln

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <limits>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -61,10 +60,5 @@ class ChunkPlan {
   int cells_;  // Along a whole chunk's side.
   bool oneChunk_;
 };
-
-GridCounts countsOf(const ChunkPlan& plan, std::span<const std::uint32_t> chunks);
-
-/// Of all the plan's cells, 0..1.
-double shareOfCells(const ChunkPlan& plan, std::span<const std::uint32_t> chunks);
 
 }  // namespace meshkiln

@@ -20,4 +20,9 @@ void HeightWindow::moveTo(const Region& next, const Region& known) {
   }
 }
 
+void copySamples(const HeightWindow& from, const Region& region, HeightWindow& to) {
+  for (int row = region.row; row < region.row + region.rows; ++row)
+    std::copy_n(&from.at(region.column, row), region.columns, &to.at(region.column, row));
+}
+
 }  // namespace meshkiln

@@ -62,4 +62,7 @@ struct HeightWindow {
   void moveTo(const Region& next, const Region& known);
 };
 
+/// `region` must lie inside both windows.
+void copySamples(const HeightWindow& from, const Region& region, HeightWindow& to);
+
 }  // namespace meshkiln

@@ -15,57 +15,71 @@ std::size_t readersFor(const HeightSource& source, int threads) {
   return std::min({kMaxReaders, static_cast<std::size_t>(threads), worthwhile});
 }
 
-/// Readers take turns at short bands of rows, since sea decodes many times as fast as mountains. No block is
-/// shared, so none is decoded twice.
-std::size_t readerOf(int row, int blockRows, std::size_t readers) {
-  constexpr int kMinRows = 64;
-  return row / blockRows / ((kMinRows - 1) / blockRows + 1) % readers;
-}
-
-/// What one reader found.
-struct Share {
-  RasterStats facts;
+/// What one of the parallel readers found.
+struct SurveyPart {
+  RasterStats stats;
   std::exception_ptr failure;
-  int lastRow = 0;
+  int lastRow = 0;  // Of the file: where its last strip began.
 };
 
-void lower(std::atomic<int>& bound, int value) {
+void lowerTo(std::atomic<int>& bound, int value) {
   for (int seen = bound; value < seen && !bound.compare_exchange_weak(seen, value);) continue;
 }
 
 }  // namespace
 
-RasterStats surveySource(const HeightSource& source, RowStore* store, Workers& workers) {
-  std::vector<Share> shares(readersFor(source, workers.threads()));
-  // All stop at the first damaged row, and only there: the error is then quick, and the same in every run.
-  std::atomic<int> end = source.window.row + source.window.rows;
+void decodeRows(const HeightSource& source, SourceReader& reader, const Region& rows, HeightWindow& window) {
+  for (int step = 0; step < rows.rows; ++step) {
+    const int row = rows.row + (source.reversesRows ? rows.rows - 1 - step : step);
+    reader.read(source.storedRow(row), std::span(&window.at(0, row), rows.columns));
+  }
+}
+
+RasterStats surveySource(const HeightSource& source, SampleStore* store, Workers& workers) {
+  // Readers take turns at short bands of rows, since sea decodes many times as fast as mountains. A band is
+  // made of whole blocks, so that none is decoded twice, and is read in strips, to bound the memory.
+  constexpr int kMinBandRows = 64;
+  constexpr int kStripSamples = 1 << 19;
+  const Region& crop = source.window;
+  const std::int64_t blockRows = source.raster.blockRows;
+  const std::int64_t bandRows = ((kMinBandRows - 1) / blockRows + 1) * blockRows;
+  std::vector<SurveyPart> parts(readersFor(source, workers.threads()));
+  // All stop at the first damage, and only there: the error is then quick, and the same in every run.
+  std::atomic<int> end = crop.row + crop.rows;
+
   const auto survey = [&](std::size_t index, std::size_t) {
-    Share& share = shares[index];
+    SurveyPart& part = parts[index];
     std::optional<SourceReader> reader;
-    std::vector<float> values(source.window.columns);
+    HeightWindow strip;
     try {
-      for (int row = source.window.row; row < end; ++row) {
-        if (readerOf(row, source.raster.blockRows, shares.size()) != index) continue;
-        share.lastRow = row;
+      for (int row = crop.row, count = 0; row < end; row += count) {
+        count = static_cast<int>(std::min<std::int64_t>(
+            {kStripSamples / crop.columns, bandRows - row % bandRows, crop.row + crop.rows - row}));
+        if (static_cast<std::size_t>(row / bandRows) % parts.size() != index) continue;
+        part.lastRow = row;
         if (!reader) reader.emplace(source);
-        reader->read(row, values);
-        if (store != nullptr) store->put(source.resultRow(row), values);
+        const Region rows{0, std::min(source.resultRow(row), source.resultRow(row + count - 1)), crop.columns,
+                          count};
+        strip.moveTo(rows, rows);
+        decodeRows(source, *reader, rows, strip);
+        if (store != nullptr) store->write(strip);
       }
       if (!reader) return;
       reader->finish();
-      share.facts = reader->facts();
+      part.stats = reader->facts();
     } catch (...) {
-      share.failure = std::current_exception();
-      lower(end, share.lastRow);
+      part.failure = std::current_exception();
+      lowerTo(end, part.lastRow);
     }
   };
-  workers.inOrder(shares.size(), {.produce = survey, .consume = [](std::size_t, std::size_t) {}});
-  RasterStats facts;
-  for (const Share& share : shares) {
-    if (share.failure && share.lastRow == end) std::rethrow_exception(share.failure);
-    facts.include(share.facts);
+  workers.inOrder(parts.size(), {.produce = survey});
+
+  RasterStats stats;
+  for (const SurveyPart& part : parts) {
+    if (part.failure && part.lastRow == end) std::rethrow_exception(part.failure);
+    stats.include(part.stats);
   }
-  return facts;
+  return stats;
 }
 
 }  // namespace meshkiln

@@ -1,6 +1,6 @@
 #include "target/manifest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/common.hpp>
 #include <nlohmann/json.hpp>
@@ -46,14 +46,15 @@ Tally tallyOf(const Mesh& mesh, const Bounds& bounds, double error) {
           error};
 }
 
-std::string headText(const ManifestHead& head) {
+std::string headerText(const ManifestHeader& header) {
   OrderedJson inputs = OrderedJson::array();
-  for (const auto& [key, name, xxh128] : head.inputs)
+  for (const auto& [key, name, xxh128] : header.inputs)
     inputs.push_back({{"key", key}, {"name", name}, {"xxh128", xxh128}});
   std::string text = "{" + member("version", std::to_string(kManifestVersion)) +
-                     member("generator", textOf(head.generator)) + member("preset", indented(head.preset)) +
-                     member("inputs", textOf(inputs));
-  if (head.heights) text += member("low", textOf(head.heights->x)) + member("high", textOf(head.heights->y));
+                     member("generator", textOf(header.generator)) +
+                     member("preset", indented(header.preset)) + member("inputs", textOf(inputs));
+  if (header.heights)
+    text += member("low", textOf(header.heights->x)) + member("high", textOf(header.heights->y));
   return text;
 }
 
@@ -72,27 +73,27 @@ std::string entryText(const ManifestEntry& entry) {
     row["triangles"] = tally->triangles;
     row["bounds"] = {listOf(tally->low), listOf(tally->high)};
   }
-  if (const auto& contact = entry.contact) {
-    row["friction"] = contact->friction;
-    row["restitution"] = contact->restitution;
+  if (const auto& physics = entry.physics) {
+    row["friction"] = physics->friction;
+    row["restitution"] = physics->restitution;
   }
   if (entry.order) row["order"] = *entry.order;
   return textOf(row);
 }
 
-ManifestWriter::ManifestWriter(Sink sink, std::string_view head) : sink_(std::move(sink)) {
-  sink_(head);
-  sink_(kFilesOpening);
+ManifestWriter::ManifestWriter(WriteText write, std::string_view header) : write_(std::move(write)) {
+  write_(header);
+  write_(kFilesOpening);
 }
 
 void ManifestWriter::add(const ManifestEntry& entry) {
-  sink_(fmt::format("{}    {}", std::exchange(separator_, ",\n"), entryText(entry)));
+  write_(fmt::format("{}    {}", std::exchange(separator_, ",\n"), entryText(entry)));
 }
 
 void ManifestWriter::finish(const Tally& total, std::string_view more) {
-  sink_(fmt::format("\n  ],{}", more));
-  sink_(member("error", textOf(total.error)) + member("vertices", std::to_string(total.vertices)));
-  sink_(fmt::format("\n  \"triangles\": {}\n}}\n", total.triangles));
+  write_(fmt::format("\n  ],{}", more));
+  write_(member("error", textOf(total.error)) + member("vertices", std::to_string(total.vertices)));
+  write_(fmt::format("\n  \"triangles\": {}\n}}\n", total.triangles));
 }
 
 std::string manifestName(std::string_view presetName, const std::optional<Shard>& shard) {

@@ -46,8 +46,8 @@ struct ManifestEntry {
   std::optional<Tally> tally{};  // For a mesh file.
   std::optional<ChunkPlace> chunk{};
   int level = 0;
-  std::optional<PhysicsMaterial> contact{};  // For a file that holds a collider.
-  std::optional<std::uint64_t> order{};      // In a shard's manifest: the chunk's place among all.
+  std::optional<PhysicsMaterial> physics{};  // For a file that holds a collider.
+  std::optional<std::uint64_t> order{};  // The chunk's number, which a shard's manifest lists for `merge`.
 
   bool isFinestMesh() const { return file.role == "mesh" && tally && level == 0; }
 };
@@ -59,35 +59,35 @@ struct ManifestInput {
 };
 
 /// What a manifest says before its files.
-struct ManifestHead {
+struct ManifestHeader {
   std::string generator;
   std::string preset;  // JSON text.
   std::vector<ManifestInput> inputs{};
   std::optional<glm::dvec2> heights{};  // A terrain's: those of a height map's 0 and 1.
 };
 
-/// What follows a manifest's head.
+/// What follows a manifest's header.
 inline constexpr std::string_view kFilesOpening = "\n  \"files\": [";
 
-/// Two runs with the same head write the same meshes.
-std::string headText(const ManifestHead& head);
+/// Two runs with the same header write the same meshes.
+std::string headerText(const ManifestHeader& header);
 
 /// On one line.
 std::string entryText(const ManifestEntry& entry);
 
+using WriteText = std::function<void(std::string_view)>;
+
 /// Writes a manifest as its files become known, so that it takes no memory.
 class ManifestWriter {
  public:
-  using Sink = std::function<void(std::string_view)>;
-
-  /// `head` is from `headText`.
-  ManifestWriter(Sink sink, std::string_view head);
+  /// `header` is from `headerText`.
+  ManifestWriter(WriteText write, std::string_view header);
   void add(const ManifestEntry& entry);
   /// `more` is the text of further members, each with a newline before it and a comma after.
   void finish(const Tally& total, std::string_view more = {});
 
  private:
-  Sink sink_;
+  WriteText write_;
   std::string_view separator_ = "\n";
 };
 

@@ -42,7 +42,7 @@ ManifestEntry entryOf(const Json& row) {
                    pointOf(row["bounds"].at(1))};
   }
   if (entry.tally) entry.tally->error = row.value("error", 0.0);
-  if (row.contains("friction")) entry.contact = {row["friction"], row.at("restitution")};
+  if (row.contains("friction")) entry.physics = {row["friction"], row.at("restitution")};
   if (row.contains("order")) entry.order = count("order");
   if (row.contains("lod")) entry.level = wholeOf<int>(row["lod"]);
   return entry;
@@ -100,6 +100,15 @@ ManifestFacts factsOf(const Json& manifest) {
               output.contains("precision") ? wholeOf<int>(output["precision"]) : ManifestFacts().precision,
           .spacing = leastSpacing(preset, output),
           .inputs = inputNames(manifest)};
+}
+
+World worldOf(const Json& manifest) {
+  const Json& preset = manifest.at("preset");
+  World world{preset.at("type"), preset.value("heightmap", Json::object()).value("path", ""), {}};
+  for (const Json& input : manifest.value("inputs", Json::array())) {
+    if (input.at("key") == "heightmap.path") world.hashes.push_back(input.at("xxh128"));
+  }
+  return world;
 }
 
 ManifestFacts parse(std::istream& text, const fs::path& path,
@@ -172,42 +181,59 @@ bool salvageEntries(const fs::path& path, const std::function<void(const Manifes
   return addsUp(rest, vertices);
 }
 
-std::string storedHead(const fs::path& path) {
+std::string storedHeader(const fs::path& path) {
   constexpr std::size_t kLongest = std::size_t{16} << 20;
   std::ifstream text(path, std::ios::binary);
-  std::string head;
-  for (char letter = 0; head.size() < kLongest && text.get(letter);) {
-    head += letter;
-    if (head.ends_with(kFilesOpening)) return head.substr(0, head.size() - kFilesOpening.size());
+  std::string header;
+  for (char letter = 0; header.size() < kLongest && text.get(letter);) {
+    header += letter;
+    if (header.ends_with(kFilesOpening)) return header.substr(0, header.size() - kFilesOpening.size());
   }
   return {};
 }
 
+std::optional<World> worldOfManifest(const fs::path& path) {
+  std::ifstream text(path, std::ios::binary);
+  const auto withoutFiles = [](int depth, Json::parse_event_t event, const Json& value) {
+    return depth <= kDeepest && !(depth == 1 && event == Json::parse_event_t::key && value == "files");
+  };
+  try {
+    return worldOf(Json::parse(text, withoutFiles));
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
+}
+
+World worldOfHeader(const std::string& header) {
+  return worldOf(Json::parse(header + std::string(kFilesOpening) + "]}"));
+}
+
+std::vector<std::string> fileNamesIn(const fs::path& folder) {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) names.push_back(entry.path().filename());
+  std::ranges::sort(names);
+  return names;
+}
+
 std::vector<fs::path> manifestsIn(const fs::path& folder) {
   std::vector<fs::path> manifests;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-    if (isManifestName(entry.path())) manifests.push_back(entry.path());
+  for (const std::string& name : fileNamesIn(folder)) {
+    if (isManifestName(name)) manifests.push_back(folder / name);
   }
-  std::sort(manifests.begin(), manifests.end());
   return manifests;
 }
 
-std::map<std::string, std::vector<Shard>> shardsIn(const fs::path& folder) {
-  std::map<std::string, std::vector<Shard>> shards;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-    const std::string file = entry.path().filename();
-    const std::size_t mark = file.rfind(".manifest.");
-    Shard shard;
-    if (mark == std::string::npos ||
-        std::sscanf(&file[mark], ".manifest.%7u-of-%7u", &shard.index, &shard.count) != 2)
-      continue;
-    const std::string name = file.substr(0, mark);
-    if (shard.index >= 1 && shard.index <= shard.count && file == manifestName(name, shard))
-      shards[name].push_back(shard);
-  }
-  return shards;
+std::optional<std::pair<std::string, Shard>> shardOfManifest(const std::string& fileName) {
+  const std::size_t end = fileName.rfind(".manifest.");
+  Shard shard;
+  if (end == std::string::npos ||
+      std::sscanf(&fileName[end], ".manifest.%7u-of-%7u", &shard.index, &shard.count) != 2)
+    return std::nullopt;
+  std::string name = fileName.substr(0, end);
+  if (shard.index < 1 || shard.index > shard.count || fileName != manifestName(name, shard))
+    return std::nullopt;
+  return std::pair(std::move(name), shard);
 }
 
 bool isManifestName(const fs::path& path) {

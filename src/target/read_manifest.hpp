@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -32,14 +31,28 @@ std::optional<ManifestEntry> parseEntry(std::string_view text);
 /// Hands over the sound entries of a manifest that may be damaged or absent. Returns whether it is whole.
 bool salvageEntries(const std::filesystem::path& path, const std::function<void(const ManifestEntry&)>& take);
 
-/// The `headText` that a manifest starts with; empty if it is absent or was laid out anew.
-std::string storedHead(const std::filesystem::path& path);
+/// The `headerText` that a manifest starts with; empty if it is absent or was laid out anew.
+std::string storedHeader(const std::filesystem::path& path);
+
+/// What a manifest describes, as far as it takes to tell one world from another.
+struct World {
+  std::string type;
+  std::string heightmap;            // Its base name; empty if there is none.
+  std::vector<std::string> hashes;  // Of the heightmap's files.
+};
+
+/// Nothing for a file that is absent or damaged.
+std::optional<World> worldOfManifest(const std::filesystem::path& path);
+World worldOfHeader(const std::string& header);
+
+/// Of all that is directly in `folder`, sorted.
+std::vector<std::string> fileNamesIn(const std::filesystem::path& folder);
 
 /// The manifests directly in `folder`, by name.
 std::vector<std::filesystem::path> manifestsIn(const std::filesystem::path& folder);
 
-/// The shards whose manifests are directly in `folder`, by the name of their preset.
-std::map<std::string, std::vector<Shard>> shardsIn(const std::filesystem::path& folder);
+/// The reverse of `manifestName` for a shard: the preset's name and the shard. Nothing for any other name.
+std::optional<std::pair<std::string, Shard>> shardOfManifest(const std::string& fileName);
 
 bool isManifestName(const std::filesystem::path& path);
 

@@ -16,7 +16,7 @@ const Format* formatOf(const fs::path& path) {
 }
 
 /// A file with faults is drawn as far as it goes, with a warning; one with nothing to draw is refused.
-void readForPicture(const Subject::File& file, const TakeMesh& take, const Warn& warn) {
+void readForPicture(const Subject::File& file, const TakeMesh& take, WriteGuard& guard, const Warn& warn) {
   bool drew = false;
   const auto mesh = [&](const Mesh& read) {
     if (read.collider && drew) return;
@@ -27,7 +27,10 @@ void readForPicture(const Subject::File& file, const TakeMesh& take, const Warn&
     take(placed);
   };
   std::vector<std::string> problems;
-  readMeshes(file.path, {mesh, [&](const std::string& problem) { problems.push_back(problem); }});
+  guard.protect(file.path);
+  readMeshes(file.path, {.mesh = mesh,
+                         .problem = [&](const std::string& problem) { problems.push_back(problem); },
+                         .companion = [&](const fs::path& path) { guard.protect(path); }});
   if (!drew) {
     throw InputError("{}: nothing to draw: {}; export it again", file.path.string(),
                      problems.empty() ? "it holds no mesh" : problems.front());
@@ -69,12 +72,12 @@ void checkPictureName(const fs::path& path) {
   throw InputError("{}: a preview is a PNG; end its name in .png", path.string());
 }
 
-WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, Workers& workers,
-                        const Warn& warn, const FileSet::Options& fileOptions) {
+WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, WriteGuard& guard,
+                        Workers& workers, const Warn& warn, const FileSet::Options& fileOptions) {
   Warn firstTime = warn;
   const auto source = [&](const TakeMesh& take) {
     const Warn thisTime = std::exchange(firstTime, [](const std::string&) {});
-    for (const Subject::File& file : subject.files) readForPicture(file, take, thisTime);
+    for (const Subject::File& file : subject.files) readForPicture(file, take, guard, thisTime);
   };
   PreviewOptions options = request.options;
   options.zUp = subject.zUp;

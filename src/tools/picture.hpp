@@ -35,7 +35,8 @@ Subject subjectAt(const std::filesystem::path& path);
 /// Refuses a name that does not end in .png.
 void checkPictureName(const std::filesystem::path& path);
 
-WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, Workers& workers,
-                        const Warn& warn, const FileSet::Options& fileOptions = {});
+/// The guard must have reserved the picture's path. It hears of every file that is read.
+WrittenFile drawPicture(const Subject& subject, const PictureRequest& request, WriteGuard& guard,
+                        Workers& workers, const Warn& warn, const FileSet::Options& fileOptions = {});
 
 }  // namespace meshkiln

@@ -83,7 +83,8 @@ void verifyManifest(const fs::path& manifest, Workers& workers, Verification& re
     throw InputError("{}: cannot read as a folder: {}; name one that -o DIR/ wrote", folder.string(),
                      error.message());
   }
-  if (!shardsIn(folder).empty())
+  if (std::ranges::any_of(fileNamesIn(folder),
+                          [](const auto& name) { return shardOfManifest(name).has_value(); }))
     throw InputError("{}: holds only the manifests of shards; run meshkiln merge on it first",
                      folder.string());
   throw InputError("{}: holds no NAME.manifest.json; name a folder that -o DIR/ wrote", folder.string());

@@ -14,11 +14,11 @@ TEST_CASE("items arrive in order, each in a slot of its own, even when runs nest
     std::vector<std::size_t> slots(workers.slots());
     std::vector<std::size_t> arrived;
     const auto count = [&](std::size_t index, std::size_t slot) {
+      slots[slot] = 0;
       workers.inOrder(index, {.produce = [](auto, auto) {}, .consume = [&](auto, auto) { ++slots[slot]; }});
     };
-    workers.inOrder(200, {.prepare = [&](auto, auto slot) { slots[slot] = 0; },
-                          .produce = count,
-                          .consume = [&](auto, auto slot) { arrived.push_back(slots[slot]); }});
+    workers.inOrder(200,
+                    {.produce = count, .consume = [&](auto, auto slot) { arrived.push_back(slots[slot]); }});
     std::vector<std::size_t> expected(200);
     std::iota(expected.begin(), expected.end(), 0);
     CHECK(arrived == expected);
@@ -34,28 +34,4 @@ TEST_CASE("a failure in a step reaches the caller, and no later item is consumed
   CHECK_THROWS_AS(workers.inOrder(1000, {.produce = fail, .consume = [&](auto, auto) { ++consumed; }}),
                   std::range_error);
   CHECK(consumed <= 50);
-}
-
-TEST_CASE("a side task is over when the run is, and its failure reaches the caller") {
-  Workers workers(2);
-  SideTask task;
-  int done = 0;
-  std::size_t failing = 100;
-  const auto offer = [&](std::size_t index, std::size_t) {
-    task.wait();
-    task.offer([&, index] {
-      if (index == failing) throw std::range_error("aside");
-      ++done;
-    });
-  };
-  const Workers::Steps steps{offer, [](auto, auto) {}, [](auto, auto) {}, &task};
-  workers.inOrder(100, steps);
-  CHECK(done == 100);
-  Workers(1).inOrder(100, steps);
-  CHECK(done == 100);
-  for (const std::size_t index : {50, 99}) {
-    failing = index;
-    CHECK_THROWS_AS(workers.inOrder(100, steps), std::range_error);
-  }
-  CHECK(done == 100 + 50 + 99);
 }

@@ -24,15 +24,15 @@ struct Building : Scratch {
     save("a.png", encodePng(Image({2, 2, 3})));
   }
 
-  Preset loaded(bool mayPutOffSurvey) {
-    const Request request{.type = ShapeType::Terrain,
-                          .preset = "a.json",
-                          .destination = {Destination::Kind::Folder, "out/"},
-                          .mayPutOffSurvey = mayPutOffSurvey};
-    return loadPreset(request, workers, options.warn);
+  /// `onceOpen` comes between the scene and the run.
+  Summary build(const std::function<void()>& onceOpen = [] {}) {
+    const Config config =
+        loadConfig({ShapeType::Terrain, "a.json", {}, {Destination::Kind::Folder, "out/"}}, options.warn);
+    const Scene scene = openScene(config, InstructionSet::Scalar, workers, options.warn);
+    onceOpen();
+    WriteGuard guard;
+    return run({config, scene, options, guard, workers});
   }
-
-  Summary build(bool mayPutOffSurvey = true) { return run(loaded(mayPutOffSurvey), options, workers); }
 
   void duringNextRun(std::function<void()> change) {
     options.progress = [change = std::move(change)](std::uint64_t done, std::uint64_t) mutable {
@@ -53,16 +53,14 @@ void replaceTexture() {
 }  // namespace
 
 TEST_CASE_FIXTURE(Building, "a rerun keeps no chunk if an input changed during the run before") {
-  for (const bool late : {false, true}) {
-    for (const auto change : {replaceHeights, replaceTexture}) {
-      fs::remove_all("out");
-      save("a.r8", "123456789");
-      save("a.png", encodePng(Image({2, 2, 3})));
-      duringNextRun(change);
-      build(late);
-      CHECK(build().chunksKept == 0);
-      CHECK(build().chunksKept == 4);
-    }
+  for (const auto change : {replaceHeights, replaceTexture}) {
+    fs::remove_all("out");
+    save("a.r8", "123456789");
+    save("a.png", encodePng(Image({2, 2, 3})));
+    duringNextRun(change);
+    build();
+    CHECK(build().chunksKept == 0);
+    CHECK(build().chunksKept == 4);
   }
 }
 
@@ -78,9 +76,10 @@ TEST_CASE_FIXTURE(Building, "inputs that are open or read may be deleted during 
 
 TEST_CASE_FIXTURE(Building, "an input that changes before it is hashed ends the run") {
   for (const char* input : {"a.r8", "a.png"}) {
-    const Preset preset = loaded(false);
-    fs::last_write_time(input, fs::last_write_time(input) + std::chrono::seconds(2));
-    const std::string message = messageOf<RunError>([&] { run(preset, options, workers); });
+    const auto touch = [&] {
+      fs::last_write_time(input, fs::last_write_time(input) + std::chrono::seconds(2));
+    };
+    const std::string message = messageOf<RunError>([&] { build(touch); });
     CHECK(contains(message, fmt::format("{}: changed while it was read", input)));
     CHECK_FALSE(fs::exists("out"));
   }

@@ -77,7 +77,8 @@ TEST_CASE_FIXTURE(Scratch, "a batch goes on past bad presets, and lists them las
   runMeshkiln({"plane", "z.json", "-o", "single/z.glb"});
   CHECK(contents("out") == contents("single"));
   fs::create_directories("blocked/z.glb");
-  runMeshkiln({"batch", "z.json", "a b.json", "-o", "blocked"}, 1);
+  CHECK(contains(runMeshkiln({"batch", "z.json", "a b.json", "-o", "blocked"}, 1).err,
+                 "z.json: blocked/z.glb"));
   CHECK(fs::exists("blocked/a b.glb"));
 }
 
@@ -156,7 +157,7 @@ TEST_CASE_FIXTURE(Scratch, "merged shards are a single run's folder, which verif
            world() + Words{"--set", R"(layers=[{"texture": "red.png"}])", "--set", "textureSize=8"},
            holedWorld() + Words{"--base", "1", "--format", "gltf", "--set", "output.origin=chunk"},
            Words{"cube", "--name", "terrain", "--resolution", "4", "--chunk", "3", "--format", "obj", "--set",
-                 "material.texture=" + texture},
+                 "material.texture=" + texture, "--force"},
        }) {
     for (const int count : {2, 5}) {
       runShards("out", words, count);
@@ -251,7 +252,7 @@ TEST_CASE_FIXTURE(Scratch, "a manifest that lost a line fails verify, and a reru
   const std::size_t start = manifest.rfind('\n', manifest.find("terrain_1_0.glb"));
   save("out/terrain.manifest.json", manifest.erase(start, manifest.find('\n', start + 1) - start));
   fs::remove("out/terrain_1_0.glb");
-  runMeshkiln({"verify", "out"}, 1);
+  CHECK(contains(runMeshkiln({"verify", "out"}, 1).err, "its files do not add up"));
   buildIn("out", holedWorld());
   checkAsNew("out", holedWorld());
 }
@@ -270,5 +271,9 @@ TEST_CASE_FIXTURE(Scratch, "a batch refuses two textures that would get one name
   savePlainPng("c.png", {0, 0, 255});
   save("a.json", R"({"type": "cube", "material": {"texture": "b_c.png"}})");
   save("a_b.json", R"({"type": "cube", "material": {"texture": "c.png"}})");
-  runMeshkiln({"batch", "a.json", "a_b.json", "--format", "gltf", "-o", "out"}, 2);
+  const Outcome outcome =
+      runMeshkiln({"batch", "a.json", "a_b.json", "--format", "gltf", "-j", "1", "-o", "out"}, 2);
+  CHECK(contains(outcome.err, "a.json and a_b.json: both would write out/a_b_c.png"));
+  CHECK(load("out/a_b_c.png") == load("b_c.png"));
+  CHECK_FALSE(fs::exists("out/a_b.gltf"));
 }

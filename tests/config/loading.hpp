@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/preset.hpp"
+#include "config/config.hpp"
 #include "support/scratch.hpp"
 
 namespace meshkiln::test {
@@ -9,16 +9,26 @@ namespace meshkiln::test {
 struct Loading : Scratch {
   Request request{ShapeType::Terrain, "p.json", {}, {Destination::Kind::File, "a.glb"}};
   std::string warnings;
+  Warn warn = [this](const std::string& warning) { warnings += warning + "\n"; };
 
-  Preset preset(std::string_view text) {
+  Config config(std::string_view text) {
     save("p.json", text);
     warnings.clear();
-    Workers workers(1);
-    return loadPreset(request, workers, [&](const std::string& warning) { warnings += warning + "\n"; });
+    return loadConfig(request, warn);
+  }
+
+  /// Loads it, and warns of the keys that have no effect.
+  Config preset(std::string_view text) {
+    Config loaded = config(text);
+    loaded.settings.warnOfUnread(warn);
+    return loaded;
   }
 
   void checkRefused(std::string_view text, std::initializer_list<std::string_view> naming) {
-    const std::string message = messageOf<InputError>([&] { preset(text); });
+    checkNames(messageOf<InputError>([&] { config(text); }), naming);
+  }
+
+  static void checkNames(const std::string& message, std::initializer_list<std::string_view> naming) {
     for (const std::string_view part : naming)
       CHECK_MESSAGE(contains(message, part), message, " lacks ", part);
   }

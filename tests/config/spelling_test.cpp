@@ -7,7 +7,7 @@ using namespace std::string_literals;
 TEST_CASE_FIXTURE(Loading, "presets as people save them mean the same as the clean one") {
   const std::string clean =
       R"({"samples": [20, 30], "falloff": true, "shading": "flat", "noise": {"octaves": 2}})";
-  const std::string expected = preset(clean).resolved;
+  const std::string expected = config(clean).settings.resolvedText(Settings::Paths::Absolute);
   for (
       const std::string& text : {
           "\xEF\xBB\xBF" + clean,
@@ -23,7 +23,7 @@ TEST_CASE_FIXTURE(Loading, "presets as people save them mean the same as the cle
           R"({"seed": null, "output": null, "description": "a // b, ]", )" + clean.substr(1),
       }) {
     CAPTURE(text);
-    CHECK(preset(text).resolved == expected);
+    CHECK(preset(text).settings.resolvedText(Settings::Paths::Absolute) == expected);
     CHECK(warnings.empty());
   }
 }

@@ -103,7 +103,7 @@ TEST_CASE_FIXTURE(Scratch, "a file that cannot be removed is named, and a merge 
     trial.strikeEach({kUnlink}, [&](const Outcome& outcome) {
       CHECK(contains(outcome.err, systemMessage(EIO)));
       trial.checkTidy();
-      if (contains(outcome.err, "is stale")) return;
+      if (contains(outcome.err, "is no longer needed")) return;
       CHECK(outcome.status == 1);
       trial.checkRerunMends();
       ++failures;

@@ -36,17 +36,13 @@ HeightmapOptions optionsOf(Chooser& choose) {
 
 void requireSoundRows(Heightmap& map, int columns, int rows, const std::string& warnings) {
   bool leavesGrey = false;
-  const auto stream = map.stream(columns, rows);
-  std::vector<float> values(columns);
-  for (int row = 0; row < rows; ++row) {
-    stream->read(values);
-    for (const float value : values) {
-      require(!std::isinf(value), "heights are finite");
-      require(!std::isnan(value) || map.mayHaveVoids(), "voids are announced");
-      leavesGrey |= !map.isElevation() && (value < 0 || value > 1);
-    }
+  HeightWindow window;
+  map.field(columns, rows).read({0, 0, columns, rows}, window);
+  for (const float value : window.values) {
+    require(!std::isinf(value), "heights are finite");
+    require(!std::isnan(value) || map.mayHaveVoids(), "voids are announced");
+    leavesGrey |= !map.isElevation() && (value < 0 || value > 1);
   }
-  stream->finish();
   require(!leavesGrey || warnings.find("gray clamps") != std::string::npos, "grey is in 0..1, or warned of");
 }
 
@@ -67,7 +63,6 @@ void testHeightmap(const Sample& sample, bool isRaw) {
   const int columns = 2 + choose.below(24);
   const int rows = 2 + choose.below(24);
   requireSoundRows(map, resamples ? columns : map.columns(), resamples ? rows : map.rows(), warnings);
-  require(map.facts().has_value(), "the facts are known after the last row", map.description());
 }
 
 std::string choicesOf(char name, HeightEncoding encoding = HeightEncoding::Auto, Holes holes = Holes::Cut) {
@@ -77,11 +72,9 @@ std::string choicesOf(char name, HeightEncoding encoding = HeightEncoding::Auto,
 }
 
 std::string heightMapOf(int samples, const std::string& path) {
-  Workers workers(1);
-  const Warn ignore = [](const std::string&) {};
   const Request request{
       ShapeType::Terrain, "", {{"samples", std::to_string(samples)}}, {}, {{MapRequest::Kind::Height, path}}};
-  run(loadPreset(request, workers, ignore), {.warn = ignore}, workers);
+  build(request);
   return readFile(path);
 }
 

@@ -16,45 +16,44 @@ constexpr std::uint64_t kMaxSmallSamples = 400;
 constexpr std::uint64_t kMaxSmallMeshes = 24;
 constexpr std::uint64_t kMaxSmallTexels = 2048;
 
-bool isSmall(const Preset& preset) {
-  const ChunkPlan plan(preset.sheets, preset.chunkSide);
-  const std::uint64_t side = preset.terrain && preset.terrain->paint ? preset.terrain->paint->textureSize : 0;
-  return plan.count() * preset.levels() <= kMaxSmallMeshes && plan.total().samples <= kMaxSmallSamples &&
-         plan.count() * side * side <= kMaxSmallTexels;
+bool isSmall(const Scene& scene) {
+  const ChunkPlan& grid = scene.grid;
+  const std::uint64_t side = scene.terrain && scene.terrain->paint ? scene.terrain->paint->textureSize : 0;
+  return grid.count() * scene.levels() <= kMaxSmallMeshes && grid.total().samples <= kMaxSmallSamples &&
+         grid.count() * side * side <= kMaxSmallTexels;
 }
 
-void shrink(const Preset& preset, Request& request) {
-  request.overrides.push_back(preset.terrain ? Override{"samples", "7"} : Override{"resolution", "2"});
-  if (preset.terrain && preset.terrain->paints(Paint::Kind::Texture))
-    request.overrides.push_back({"textureSize", "8"});
+void shrink(const Scene& scene, Request& request) {
+  request.overrides.push_back(scene.terrain ? Override{"samples", "7"} : Override{"resolution", "2"});
+  if (scene.paints(PaintKind::Texture)) request.overrides.push_back({"textureSize", "8"});
 }
 
 /// Checked before anything is written.
-void requireConfined(const Preset& preset) {
-  require(preset.name.find('/') == std::string::npos, "a name is no path", preset.name);
-  for (const Input& input : preset.inputs) require(isInSandbox(input.path), "the sandbox holds", input.key);
-  require(std::ranges::all_of(preset.presetFiles, isInSandbox), "the sandbox holds", "extends");
+void requireConfined(const Config& config, const Scene& scene) {
+  require(config.name.find('/') == std::string::npos, "a name is no path", config.name);
+  for (const Input& input : scene.provenance.inputs)
+    require(isInSandbox(input.path), "the sandbox holds", input.key);
+  require(std::ranges::all_of(config.settings.presetFiles, isInSandbox), "the sandbox holds", "extends");
 }
 
-void requireNoFaults(const Preset& preset, Workers& workers) {
-  const bool toFolder = preset.destination.kind == Destination::Kind::Folder;
+void requireNoFaults(const OutputConfig& output, const Scene& scene, Workers& workers) {
+  const bool toFolder = output.destination.kind == Destination::Kind::Folder;
   const auto context = [&](const std::string& fault) {
-    return fmt::format("{}\n-o {}\n{}", fault, preset.destination.path.string(), preset.resolved);
+    return fmt::format("{}\n-o {}\n{}", fault, output.destination.path.string(), scene.provenance.resolved);
   };
-  const bool solid = preset.terrain && preset.terrain->detail.floor;
   int inspected = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(preset.destination.path.parent_path())) {
-    if (entry.path().extension() != fmt::format(".{}", preset.format->extension)) continue;
+  for (const auto& entry : std::filesystem::directory_iterator(output.destination.path.parent_path())) {
+    if (entry.path().extension() != fmt::format(".{}", output.format->extension)) continue;
     ++inspected;
     const Inspection report = inspect(entry.path());
     for (const std::string& fault : report.problems) require(false, "inspect finds no fault", context(fault));
     require(report.meshes > 0, "a file holds a mesh", context(report.path));
-    if (solid && entry.path() == preset.destination.path)
+    if (scene.isSolid() && entry.path() == output.destination.path)
       require(report.watertight, "a solid is watertight", context(report.path));
   }
   require(inspected > 0, "a run writes a mesh", context(""));
   if (!toFolder) return;
-  for (const std::string& fault : verifyFolder(preset.destination.path, workers).faults)
+  for (const std::string& fault : verifyFolder(output.destination.path, workers).faults)
     require(false, "verify finds no fault", context(fault));
 }
 
@@ -64,12 +63,17 @@ Destination destinationOf(const std::string& output) {
   return {output.ends_with('/') ? Destination::Kind::Folder : Destination::Kind::File, output};
 }
 
+void build(const Request& request, const std::optional<Shard>& shard) {
+  Workers workers(1);
+  WriteGuard guard;
+  const RunOptions options{.warn = [](const std::string&) {}, .shard = shard};
+  const Config config = loadConfig(request, options.warn);
+  run({config, openScene(config, InstructionSet::Scalar, workers, options.warn), options, guard, workers});
+}
+
 void build(std::string_view preset, const std::string& output, const std::optional<Shard>& shard) {
   save("m.json", preset);
-  Workers workers(1);
-  const Warn ignore = [](const std::string&) {};
-  run(loadPreset({{}, "m.json", {}, destinationOf(output)}, workers, ignore),
-      {.warn = ignore, .shard = shard}, workers);
+  build({{}, "m.json", {}, destinationOf(output)}, shard);
 }
 
 void saveInputs() {
@@ -94,19 +98,22 @@ void requireValidMeshes(Request request) {
   const Warn warn = [&](const std::string& message) {
     warnedOfRounding |= message.find(" of the spacing; ") != std::string::npos;
   };
-  Preset preset = loadPreset(request, workers, warn);
-  if (!isSmall(preset)) {
-    shrink(preset, request);
+  Config config = loadConfig(request, warn);
+  Scene scene = openScene(config, InstructionSet::Scalar, workers, warn);
+  if (!isSmall(scene)) {
+    shrink(scene, request);
     warnedOfRounding = false;
-    preset = loadPreset(request, workers, warn);
-    if (!isSmall(preset)) return;
+    config = loadConfig(request, warn);
+    scene = openScene(config, InstructionSet::Scalar, workers, warn);
+    if (!isSmall(scene)) return;
   }
-  requireConfined(preset);
-  std::filesystem::create_directories(preset.destination.path.parent_path());
-  run(preset, {.warn = warn}, workers);
+  requireConfined(config, scene);
+  std::filesystem::create_directories(config.output.destination.path.parent_path());
+  WriteGuard guard;
+  run({config, scene, {.warn = warn}, guard, workers});
   if (warnedOfRounding) return;
   try {
-    requireNoFaults(preset, workers);
+    requireNoFaults(config.output, scene, workers);
   } catch (const InputError& refusal) {
     require(false, "what was written can be read", refusal.what());
   }

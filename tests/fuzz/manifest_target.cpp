@@ -1,5 +1,7 @@
 // A folder that meshkiln wrote, with another manifest in it, goes to each command that reads one.
 
+#include <cstring>
+
 #include "base/read_file.hpp"
 #include "build/merge.hpp"
 #include "fuzz/jobs.hpp"
@@ -59,13 +61,17 @@ void testManifest(const Sample& sample) {
   const Warn ignore = [](const std::string&) {};
   if (reading == Reading::Verify) verifyFolder(kFolder, workers);
   if (reading == Reading::Merge) mergeShards(kFolder, ignore);
+  WriteGuard guard;
   if (reading == Reading::Preview)
-    drawPicture(subjectAt(kFolder), {"picture.png", {.width = 16, .height = 16}}, workers, ignore);
+    drawPicture(subjectAt(kFolder), {"picture.png", {.width = 16, .height = 16}}, guard, workers, ignore);
   if (reading != Reading::Rerun) return;
   try {
     build(preset, kFolder);
     for (const auto& [path, bytes] : filesOf(preset))
       require(readFile(path) == bytes, "a rerun leaves the right files", path);
+  } catch (const OverwriteError& refusal) {
+    require(std::strstr(refusal.what(), "--force") != nullptr, "only another world stops a rerun",
+            refusal.what());
   } catch (const InputError& refusal) {
     require(false, "no manifest spoils a rerun", refusal.what());
   }

@@ -67,14 +67,10 @@ TEST_CASE_FIXTURE(Scratch, "a text PGM may be UTF-16") {
   checkRefused({save("a.pgm", "\xFF\xFE" + widened("P5 2 2 255\nabcd", 2, false))}, "UTF-16");
 }
 
-TEST_CASE_FIXTURE(Scratch, "a grey integer image needs no survey, and is described once streamed") {
-  Heightmap map({save("a.pgm", "P2 3 2 1000 100 200 300 400 500 750")}, [](auto&) {});
-  CHECK_FALSE(map.needsSurvey());
-  CHECK_FALSE(map.mayHaveVoids());
-  CHECK(map.description() == "a.pgm: 3 x 2 samples");
-  const Values first = valuesOf(*map.stream(3, 2));
-  CHECK(map.description() == "a.pgm: 3 x 2 samples, grey 0.1 to 0.75, no voids");
-  CHECK(valuesOf(*map.stream(3, 2)) == first);
+TEST_CASE_FIXTURE(Scratch, "a grey image is described with its range") {
+  const Reading reading({save("a.pgm", "P2 3 2 1000 100 200 300 400 500 750")});
+  CHECK_FALSE(reading.map.mayHaveVoids());
+  CHECK(reading.map.description() == "a.pgm: 3 x 2 samples, grey 0.1 to 0.75, no voids");
 }
 
 TEST_CASE_FIXTURE(Scratch, "a colour image needs an encoding") {
@@ -121,29 +117,6 @@ TEST_CASE_FIXTURE(Scratch, "crop comes before flip, whichever way the file is re
   CHECK(read({.path = save("a.pgm", "P2 3 3 10 1 2 3 4 5 6 7 8 9"),
               .flip = true,
               .crop = Region{1, 0, 2, 2}}) == over({5, 6, 2, 3}, 10));
-}
-
-TEST_CASE_FIXTURE(Scratch,
-                  "the stream that is said to be last gives the same rows, and so does one after it") {
-  save("a.png", hillsPng(40));
-  const HeightEncoding metres = HeightEncoding::Meters;
-  for (const HeightmapOptions& options :
-       {HeightmapOptions{.path = "a.png", .encoding = metres},
-        HeightmapOptions{.path = "a.png", .encoding = metres, .flip = true},
-        HeightmapOptions{.path = "a.png", .encoding = metres, .nodata = 20000, .holes = Holes::Fill}}) {
-    Reading first(options);
-    CHECK(first.map.facts()->voids == (options.nodata ? 1 : 0));
-    CHECK(valuesOf(*first.map.stream(40, 40, true)) == first.values);
-    CHECK(valuesOf(*first.map.stream(40, 40)) == first.values);
-  }
-}
-
-TEST_CASE_FIXTURE(Scratch, "only the last stream frees the spool") {
-  const auto before = openFiles();
-  Reading first({.path = save("a.png", hillsPng(1500)), .encoding = HeightEncoding::Meters});
-  CHECK(openFiles() == before + 1);
-  CHECK(valuesOf(*first.map.stream(1500, 1500, true)) == first.values);
-  CHECK(openFiles() == before);
 }
 
 TEST_CASE_FIXTURE(Scratch, "a survey tells of the first damaged row, whichever reader meets its own first") {
@@ -202,12 +175,10 @@ TEST_CASE_FIXTURE(Scratch, "an unusable file is refused with the cause") {
   checkRefused({save("a.pgm", "P2 2 2 255 1 2 3 256")}, "above 255");
 }
 
-TEST_CASE_FIXTURE(Scratch, "damage beyond the crop is thrown before the last row, or by finish") {
+TEST_CASE_FIXTURE(Scratch, "damage beyond the crop is refused") {
   const std::string whole = hillsPng(200);
   save("cut.png", whole.substr(0, whole.size() - 14));
   checkRefused({.path = "cut.png", .crop = Region{0, 0, 2, 2}}, "truncated");
-  Heightmap map({"cut.png"}, [](auto&) {});
-  CHECK_THROWS_AS(map.stream(50, 50)->finish(), InputError);
 }
 
 TEST_CASE_FIXTURE(Scratch, "without the GDAL module, the error says what to install") {

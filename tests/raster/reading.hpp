@@ -15,11 +15,10 @@ using Values = std::vector<float>;
 /// Stands for a void in `Values`, where NaN would equal nothing.
 inline constexpr float kHole = -1e9F;
 
-inline Values valuesOf(RowStream& stream) {
-  Values values(static_cast<std::size_t>(stream.columns()) * stream.rows());
-  for (std::size_t start = 0; start < values.size(); start += stream.columns()) {
-    stream.read(std::span(values).subspan(start, stream.columns()));
-  }
+inline Values valuesOf(const HeightField& field, const std::optional<Region>& region = {}) {
+  HeightWindow window;
+  field.read(region.value_or(field.whole()), window);
+  Values values = std::move(window.values);
   std::ranges::replace_if(
       values, [](float value) { return std::isnan(value); }, kHole);
   return values;
@@ -45,7 +44,7 @@ struct Reading {
       : map(options, [this](const std::string& message) { warnings += message + '\n'; }) {
     Workers workers(threads);
     map.survey(workers);
-    values = valuesOf(*map.stream(map.columns(), map.rows()));
+    values = valuesOf(map.field(map.columns(), map.rows()));
   }
 
   std::string warnings;

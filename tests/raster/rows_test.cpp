@@ -1,35 +1,48 @@
-#include <sys/resource.h>
-
 #include <random>
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
+#include "base/temporaries.hpp"
+#include "image/png_writer.hpp"
 #include "raster/fill.hpp"
 #include "raster/reading.hpp"
-#include "raster/resample.hpp"
-#include "raster/row_band.hpp"
-#include "raster/row_store.hpp"
+#include "raster/sample_store.hpp"
+#include "terrain/cached.hpp"
+#include "terrain/resampled.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;
 
 namespace {
 
-class GridRows : public RowStream {
- public:
-  GridRows(Values values, int columns)
-      : RowStream(columns, static_cast<int>(values.size()) / columns), values_(std::move(values)) {}
-  void finish() override {}
-
- private:
-  void produce(int row, std::span<float> values) override {
-    std::copy_n(&values_[row * values.size()], values.size(), values.begin());
-  }
-  Values values_;
-};
+HeightField fieldOf(const Values& values, int columns) {
+  const HeightWindow all{{0, 0, columns, static_cast<int>(values.size()) / columns}, values};
+  return {all.region,
+          [all](const Region& region, HeightWindow& window) { copySamples(all, region, window); }};
+}
 
 Values resample(const Values& values, int from, int columns, int rows) {
-  return valuesOf(*resampled(std::make_unique<GridRows>(values, from), columns, rows, "grid"));
+  return valuesOf(resampled(fieldOf(values, from), columns, rows));
+}
+
+/// Reads seeded regions, some past the edge, in no order and on several threads.
+void checkAnyRegionMatchesTheWhole(const HeightField& field) {
+  const Region whole = field.whole();
+  const Values all = valuesOf(field);
+  std::vector<char> matches(24);
+  const auto compare = [&](std::size_t index, std::size_t) {
+    std::mt19937 random(index);
+    const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+    const Region region = Region{below(whole.columns), below(whole.rows), below(200), below(60)}.grown(1);
+    matches[index] = static_cast<char>(
+        valuesOf(field, region) == gridOf(region.columns, region.rows, [&](int x, int z) {
+          x += region.column;
+          z += region.row;
+          return x < 0 || z < 0 || x >= whole.columns || z >= whole.rows ? kHole : all[z * whole.columns + x];
+        }));
+  };
+  Workers(3).inOrder(matches.size(), {compare});
+  CHECK(std::ranges::count(matches, 0) == 0);
 }
 
 Values filled(Values values, int columns) {
@@ -95,8 +108,11 @@ TEST_CASE("enlarging is smooth, keeps the samples and does not overshoot") {
 TEST_CASE("voids never leak into resampled heights") {
   CHECK(resample({1, 2, kVoid, 1, 2, 3}, 3, 5, 2) == Values{1, 1.5, 2, kHole, kHole, 1, 1.5, 2, 2.5, 3});
   CHECK(resample({4, kVoid, 4, 4, 4, 4, kVoid, kVoid, 4, 4}, 5, 3, 2) == Values{4, 4, 4, 4, kHole, 4});
-  const Values island = gridOf(5, 5, [](int x, int z) { return x == 2 && z == 2 ? 1 : kVoid; });
-  CHECK_THROWS_AS(resample(island, 5, 2, 2), InputError);
+}
+
+TEST_CASE_FIXTURE(Scratch, "a heightmap that resampling leaves all void is refused") {
+  const Reading island({.path = save("a.pgm", "P2 3 3 999 0 0 0 0 7 0 0 0 0"), .nodata = 0});
+  CHECK(contains(messageOf<InputError>([&] { island.map.field(2, 2); }), "only voids are left"));
 }
 
 TEST_CASE("filling reproduces a plane, and finds the membrane over a large hole") {
@@ -135,98 +151,76 @@ TEST_CASE("resampled and filled values never change") {
   CHECK(hash(filled(pitted(61, 50), 61)) == "25358362a45fe42e724ae95142aea1a1");
 }
 
-TEST_CASE("a band gives each chunk its samples, reading ahead by at most a row of chunks") {
-  const Region whole{0, 0, 50, 83};
-  const auto height = [](int x, int z) { return x + 100 * z; };
-  for (const auto& [every, threads] : {std::pair{1, 1}, {17, 1}, {1, 2}, {3, 3}, {17, 2}}) {
-    auto stream = std::make_unique<GridRows>(gridOf(whole.columns, whole.rows, height), whole.columns);
-    const RowStream& watched = *stream;
-    std::vector<std::pair<Region, RowBand::Rows>> taken;
-    {
-      RowBand band(std::move(stream));
-      SideTask ahead;
-      const auto take = [&, step = every, isAlone = threads == 1](std::size_t index, std::size_t) {
-        const int chunk = static_cast<int>(index) * step;
-        const Region region = overlap({chunk % 5 * 10, chunk / 5 * 10, 11, 11}, whole).grown(1);
-        taken.emplace_back(region, band.take(region, ahead));
-        if (chunk % 2 == 0) return;
-        taken.pop_back();
-        ahead.wait();
-        const Region known = overlap(region, whole);
-        CHECK(watched.rowsRead() == std::min(known.row + (isAlone ? 1 : 2) * known.rows, whole.rows));
-      };
-      const auto nothing = [](std::size_t, std::size_t) {};
-      Workers(threads).inOrder((5 * 9 - 1) / every + 1, {take, nothing, nothing, &ahead});
-    }
-    for (const auto& [region, rows] : taken) {
-      const Region known = overlap(region, whole);
-      HeightWindow window;
-      window.moveTo(known, whole);
-      rows.copyTo(region, window);
-      CHECK(window.values == gridOf(known.columns, known.rows,
-                                    [&](int x, int z) { return height(known.column + x, known.row + z); }));
-    }
-  }
+TEST_CASE("a resampled region does not depend on the region that is asked for") {
+  for (const auto& [columns, rows] : {std::pair{23, 131}, {150, 37}, {3, 2}, {61, 400}, {500, 50}})
+    checkAnyRegionMatchesTheWhole(resampled(fieldOf(pitted(61, 50), 61), columns, rows));
 }
 
-TEST_CASE("a spool gives back every bit, of whole numbers and of the rest") {
-  const std::vector<Values> rows{{-32767, 0, 32767}, {kVoid, 5, -5}, {-32768, 1, 2},       {32768, 1, 2},
-                                 {1, 2, 0.5},        {1, -0.0F, 2},  {3e9F, 1e-40F, kVoid}};
-  RowStore store = RowStore::spooled(3, 1 << 20);  // Too large to stay in memory.
-  for (int row = 0; row < std::ssize(rows); ++row) {
-    store.put(row, rows[rows.size() - 1 - row]);  // A second survey writes over the first.
-    store.put(row, rows[row]);
-  }
-  for (int row = 0; row < std::ssize(rows); ++row) {
-    Values values(3);
-    store.get(row, values);
-    CHECK(bytesOf(values) == bytesOf(rows[row]));
-  }
-}
-
-TEST_CASE("a spool mistakes no number near the 16-bit ones for another") {
-  RowStore store = RowStore::spooled(1, 1 << 22);
-  std::size_t changed = 0;
-  for (int halves = -140'000; halves <= 140'000; halves += 3) {
-    const Values row{static_cast<float>(halves) / 2};
-    Values values(1);
-    store.put(0, row);
-    store.get(0, values);
-    changed += bytesOf(values) == bytesOf(row) ? 0 : 1;
-  }
-  CHECK(changed == 0);
-}
-
-TEST_CASE("a large spool gives back its room as it is read, and keeps the rows to come") {
-  constexpr int kColumns = 4001, kRows = 3203;  // Three files, the last one short.
-  const auto rowOf = [](int row) {
-    return gridOf(kColumns, 1, [&](int x, int) { return x - row + (row % 3 == 0 ? 0.5 : 0); });
+TEST_CASE_FIXTURE(Scratch,
+                  "a heightmap serves any region in any order, with a copy of its samples or without") {
+  Image image({1500, 1450, 1});  // Too large to stay in memory.
+  for (std::size_t i = 0; i < image.bytes.size(); ++i) image.bytes[i] = static_cast<std::uint8_t>(i % 251);
+  save("a.png", encodePng(image));
+  save("a.r8", bytesOf(image.bytes));
+  const Values expected = gridOf(1500, 1450, [](int x, int z) { return (z * 1500 + x) % 251; });
+  const auto check = [&](HeightmapOptions options, std::ptrdiff_t copies) {
+    options.encoding = HeightEncoding::Meters;
+    options.pixels = {1500, 1450};
+    const auto namelessFiles = [] {
+      return std::ranges::count_if(std::filesystem::directory_iterator("/proc/self/fd"),
+                                   [](const auto& open) {
+                                     std::error_code closed;
+                                     return read_symlink(open.path(), closed).native().ends_with("(deleted)");
+                                   });
+    };
+    const auto before = namelessFiles();
+    const Reading reading(options, 2);
+    CHECK(namelessFiles() - before == copies);
+    if (!options.flip) CHECK(reading.values == expected);
+    if (options.flip)
+      CHECK(std::equal(expected.begin(), expected.begin() + 1500, reading.values.end() - 1500));
+    checkAnyRegionMatchesTheWhole(reading.map.field(1500, 1450));
+    checkAnyRegionMatchesTheWhole(reading.map.field(300, 100));
   };
-  const auto before = openFiles();
-  RowStore store = RowStore::spooled(kColumns, kRows);
-  std::vector<int> rows;
-  for (int row = 0; row < kRows; ++row) {
-    if (row % 1068 < 3 || row % 1068 > 1064) rows.push_back(row);
-  }
-  for (const int row : rows) store.put(row, rowOf(row));
-  for (const int row : rows) {
-    store.dropBefore(row);
-    Values values(kColumns);
-    store.get(row, values);
-    CHECK(values == rowOf(row));
-    CHECK(openFiles() - before == 3 - row / 1068);
-  }
+  check({.path = "a.png"}, 1);
+  check({.path = "a.png", .flip = true}, 1);
+  check({.path = "a.r8"}, 0);
+  check({.path = "a.r8", .flip = true}, 0);
+  const std::string usual = temporaryFolder();
+  setenv("TMPDIR", "absent", 1);
+  check({.path = "a.png"}, 0);
+  CHECK(contains(messageOf<RunError>([] { read({.path = "a.png", .flip = true}); }), "set TMPDIR"));
+  setenv("TMPDIR", usual.c_str(), 1);
 }
 
-TEST_CASE("a spool makes do with one file when few may be open") {
-  rlimit usual{};
-  REQUIRE(getrlimit(RLIMIT_NOFILE, &usual) == 0);
-  const auto before = openFiles();
-  const rlimit low{static_cast<rlim_t>(before + 8), usual.rlim_max};
-  REQUIRE(setrlimit(RLIMIT_NOFILE, &low) == 0);
-  const RowStore store = RowStore::spooled(4001, 3203);
-  REQUIRE(setrlimit(RLIMIT_NOFILE, &usual) == 0);
-  CHECK(openFiles() - before == 1);
+TEST_CASE("a cache loads each band once for chunks in their order, and forgets those far behind") {
+  const Region whole{0, 0, 50, 800};
+  std::vector<int> loads(whole.rows);
+  const HeightField field = cached({whole, [&](const Region& rows, HeightWindow&) {
+                                      CHECK(rows.columns == whole.columns);
+                                      for (int row = 0; row < rows.rows; ++row) ++loads[rows.row + row];
+                                    }});
+  HeightWindow window;
+  for (int chunk = 0; chunk < 2 * 20; ++chunk)
+    field.read(Region{chunk % 2 * 40, chunk / 2 * 40, 41, 41}.grown(1), window);
+  CHECK(loads == std::vector(whole.rows, 1));
+  field.read({0, 0, 1, 1}, window);
+  CHECK(loads.front() == 2);
+}
+
+TEST_CASE("a store gives back every bit, across its panels") {
+  const Region whole{0, 0, 300, 1 << 14};
+  SampleStore store(whole);
+  HeightWindow rows{{0, 9000, 300, 3}, gridOf(300, 3, [](int x, int z) { return x + z / 3.0; })};
+  rows.at(127, 9001) = kVoid;
+  rows.at(128, 9001) = -0.0F;
+  rows.at(299, 9002) = 1e-40F;
+  store.write({rows.region, Values(900)});  // A second survey writes over the first.
+  store.write(rows);
+  HeightWindow back{rows.region, Values(900)};
+  store.read({0, 9000, 100, 3}, back);
+  store.read({100, 9000, 200, 3}, back);
+  CHECK(bytesOf(back.values) == bytesOf(rows.values));
 }
 
 TEST_CASE("the range and the voids are found wherever in a row they lie") {

@@ -1,0 +1,44 @@
+#include "build/job.hpp"
+
+#include "config/user_path.hpp"
+
+namespace meshkiln {
+
+FileSet::Options Job::imageFileOptions() const {
+  // A folder and a batch leave a file that is right untouched, so that a build system sees no change.
+  const bool isIncremental = destination().kind == Destination::Kind::Folder || options.batch;
+  return {.hashed = isIncremental || options.report != nullptr,
+          .keepEqual = isIncremental && !options.force,
+          .discard = options.dryRun};
+}
+
+FileSet::Options Job::fileOptions() const {
+  FileSet::Options chosen = imageFileOptions();
+  chosen.guard = &guard;
+  if (options.batch) chosen.job = options.batch->label;
+  return chosen;
+}
+
+std::string Job::manifestHeader() const {
+  ManifestHeader header{generatorName(), scene.provenance.recorded};
+  for (const Input& input : scene.provenance.inputs) {
+    header.inputs.push_back({input.key, baseName(input.path), hashOfFile(input.path)});
+    // The new content's hash would vouch for meshes made from the old, and a rerun would keep them.
+    if (stampOf(input.path) != input.stamp)
+      throw RunError("{}: changed while it was read; run again once it is written", input.path.string());
+  }
+  if (scene.terrain) header.heights = scene.heightMapRange();
+  return headerText(header);
+}
+
+std::string generatorName() {
+  return "meshkiln " MESHKILN_VERSION;
+}
+
+std::filesystem::path mainOutputOf(const Config& config, const std::optional<Shard>& shard) {
+  const auto& [kind, path] = config.output.destination;
+  if (kind == Destination::Kind::None) return config.output.maps.front().path;
+  return kind == Destination::Kind::Folder ? path / manifestName(config.name, shard) : path;
+}
+
+}  // namespace meshkiln

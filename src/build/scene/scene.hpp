@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/instruction_set.hpp"
+#include "base/read_file.hpp"
+#include "base/workers.hpp"
+#include "config/config.hpp"
+#include "paint/painter.hpp"
+#include "raster/heightmap.hpp"
+#include "terrain/height_field.hpp"
+
+namespace meshkiln {
+
+struct Paint {
+  std::shared_ptr<const Painter> painter;
+  std::optional<PaintKind> kind{};          // None where only maps show the layers.
+  int textureSize = 0;                      // Texels a side, for Texture.
+  std::vector<SharedMaterial> materials{};  // For Submesh: one for each layer.
+};
+
+/// What lifts a sheet into a terrain.
+struct Terrain {
+  Lattice lattice;
+  HeightField heights{};  // In world units, before scaling.
+  std::shared_ptr<const Heightmap> heightmap{};
+  Shaping shaping{};
+  bool hasHoles = false;  // Some of the heights may be void.
+  std::optional<Paint> paint{};
+  Detail detail{};
+  std::optional<double> floor{};  // A solid's, below every height.
+};
+
+/// A file that the meshes are made from.
+struct Input {
+  std::string key;
+  std::filesystem::path path;
+  FileStamp stamp = stampOf(path);  // From before its content is read.
+};
+
+/// What a scene was made from, for manifests, depfiles and --print-preset.
+struct Provenance {
+  std::vector<Input> inputs{};
+  std::string resolved{};  // The preset, as strict JSON that rebuilds the same bytes.
+  std::string recorded{};  // The same with files by their base names.
+};
+
+/// What is to be built: the inputs are open, and the facts that need the whole terrain are known. It does not
+/// change afterwards, and it does not know where files go. A tile is a pure function of it and the tile's id.
+struct Scene {
+  ChunkPlan grid;  // One sheet for a plane or terrain, and six for a cube.
+  int chunkSide = kSmoothChunkSide;
+  std::optional<Terrain> terrain{};
+  MeshStyle style{};
+  std::optional<Collider> collider{};
+  int precision = 6;  // The decimals that a text format gives its numbers.
+  Provenance provenance{};
+
+  std::size_t levels() const { return terrain ? 1 + terrain->detail.lods.size() : 1; }
+  bool paints(PaintKind kind) const { return terrain && terrain->paint && terrain->paint->kind == kind; }
+  bool hasHoles() const { return terrain && terrain->hasHoles; }
+  bool isSolid() const { return terrain && terrain->floor; }
+  /// False where holes or an adaptive mesh leave an unknown part of the grid.
+  bool isWholeGrid() const { return !terrain || !(terrain->hasHoles || terrain->detail.adaptive()); }
+
+  /// The heights, as the meshes store them, that a terrain's height map has as 0 and 1.
+  glm::dvec2 heightMapRange() const {
+    const Shaping& shaping = terrain->shaping;
+    return glm::dvec2(shaping.low, shaping.high) * shaping.exaggeration * style.scale;
+  }
+};
+
+/// Loads the textures, surveys the heightmap, and warns of the keys that have no effect. Throws an InputError
+/// that names the file, the key and the remedy. `instructions` changes the speed and no result.
+Scene openScene(const Config& config, InstructionSet instructions, Workers& workers, const Warn& warn);
+
+}  // namespace meshkiln

@@ -1,0 +1,100 @@
+#include <cmath>
+
+#include "base/machine.hpp"
+#include "base/text.hpp"
+#include "build/scene/steps.hpp"
+#include "config/limits.hpp"
+#include "terrain/plugged.hpp"
+
+namespace meshkiln {
+namespace {
+
+HeightField noiseField(const Noise& noise, const Lattice& lattice, InstructionSet set) {
+  return {lattice.whole(), [=](const Region& region, HeightWindow& window) {
+            sampleNoise(noise, lattice, region, set, window);
+          }};
+}
+
+HeightField shaped(const HeightField& source, const Shaping& shaping, const Lattice& lattice) {
+  return {source.whole(), [=](const Region& region, HeightWindow& window) {
+            source.fill(region, window);
+            shapeHeights(shaping, lattice, region, window);
+          }};
+}
+
+/// Where the stages of the heights are joined.
+HeightField heightsOf(const TerrainConfig& config, const Terrain& terrain, InstructionSet instructions) {
+  const Lattice& lattice = terrain.lattice;
+  HeightField heights = terrain.heightmap ? terrain.heightmap->field(lattice.x.samples(), lattice.z.samples())
+                                          : noiseField(config.noise, lattice, instructions);
+  heights = shaped(heights, terrain.shaping, lattice);
+  if (config.holeHeight) heights = plugged(heights, *config.holeHeight);
+  return heights;
+}
+
+void checkHeightmapFits(const Config& config, const Heightmap& heightmap) {
+  if (const std::uint64_t ceiling = memoryCeiling(); heightmap.leastMemory() > ceiling) {
+    throw InputError(
+        "{}: needs at least {} of memory, and there is {}; crop it, do not fill its holes, or save it "
+        "without interlacing",
+        config.place("heightmap"), byteSize(static_cast<double>(heightmap.leastMemory())),
+        byteSize(static_cast<double>(ceiling)));
+  }
+}
+
+Shaping shapingOf(const Config& config, const Heightmap* heightmap) {
+  Shaping shaping = config.terrain->shaping;
+  if (heightmap == nullptr || !heightmap->isElevation()) return shaping;
+  shaping.sourceLow = heightmap->facts()->low;
+  shaping.sourceHigh = heightmap->facts()->high;
+  if (!config.terrain->keepsElevations) return shaping;
+  shaping.low = shaping.sourceLow;
+  shaping.high = shaping.sourceHigh;
+  if (std::max(std::abs(shaping.low), std::abs(shaping.high)) > kLongestLength) {
+    throw InputError(
+        "{}: {} holds heights from {:g} to {:g}, which is no ground; if it is not corrupt, set "
+        "heightmap.nodata to the value that marks voids, or give height",
+        config.place("heightmap"), heightmap->path().string(), shaping.low, shaping.high);
+  }
+  return shaping;
+}
+
+double floorOf(const Config& config, const Shaping& shaping, bool hasVoids) {
+  const double base = *config.terrain->detail.base;
+  const std::optional<float>& holeHeight = config.terrain->holeHeight;
+  const double low = shaping.exaggeration * std::min(shaping.low, shaping.high);
+  const double lowest = hasVoids && holeHeight ? std::min<double>(low, *holeHeight) : low;
+  // A few steps of a float, so that rounding and scaling cannot bring the floor up to the surface.
+  const double least = low - lowest + std::abs(lowest) * 0x1p-21;
+  if (base <= least) {
+    throw InputError(
+        "{}: {:g} puts the floor at or above the lowest {}; use {:.6g} or more", config.place("base"), base,
+        lowest < low ? "height, which is that of heightmap.holes" : "height, once both are rounded",
+        least * 1.001);
+  }
+  return low - base;
+}
+
+}  // namespace
+
+Terrain openTerrain(const Config& config, InstructionSet instructions, Workers& workers, const Warn& warn,
+                    std::vector<Input>& inputs) {
+  const TerrainConfig& asked = *config.terrain;
+  const auto heightmap = asked.heightmap ? std::make_shared<Heightmap>(*asked.heightmap, warn) : nullptr;
+  // The grid comes first: it needs only the file's header, and so is refused at once.
+  Terrain terrain{
+      .lattice = latticeOf(config, heightmap.get()), .heightmap = heightmap, .detail = asked.detail};
+  if (heightmap) {
+    for (const auto& file : heightmap->files()) inputs.push_back({"heightmap.path", file});
+    checkHeightmapFits(config, *heightmap);
+    heightmap->survey(workers);
+  }
+  const bool hasVoids = heightmap && heightmap->mayHaveVoids();
+  terrain.shaping = shapingOf(config, heightmap.get());
+  terrain.heights = heightsOf(asked, terrain, instructions);
+  terrain.hasHoles = hasVoids && !asked.holeHeight;
+  if (asked.detail.base) terrain.floor = floorOf(config, terrain.shaping, hasVoids);
+  return terrain;
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,63 @@
+#include "build/sink/folder_manifest.hpp"
+
+#include <unistd.h>
+
+#include "target/read_manifest.hpp"
+
+namespace meshkiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A manifest with another header cannot prove right, so a read-only one fails before any chunk is replaced.
+FileSet::Options manifestFileOptions(const ManifestPlace& place, FileSet::Options options) {
+  options.keepEqual = options.keepEqual && storedHeader(place.path()) == place.header;
+  return options;
+}
+
+}  // namespace
+
+FolderManifest::FolderManifest(ManifestPlace place, std::span<const std::string> filesInFolder,
+                               FileSet::Options options, Warn warn, std::string mark)
+    : place_(std::move(place)),
+      guard_(*options.guard),
+      warn_(std::move(warn)),
+      mark_(std::move(mark)),
+      earlier_(place_, filesInFolder),
+      file_(place_.path(), "manifest", manifestFileOptions(place_, options)),
+      writer_([this](std::string_view text) { file_.main().write(text); }, place_.header) {}
+
+void FolderManifest::add(const ManifestEntry& entry) {
+  earlier_.stillNeeded(entry.file.name);
+  ManifestEntry listed = entry;
+  if (!place_.shard) listed.order.reset();
+  writer_.add(listed);
+}
+
+void FolderManifest::finish(const Tally& total) {
+  // A shard's stale file may have become another shard's, which only `merge` can tell.
+  if (place_.shard) {
+    for (const auto& [name, records] : earlier_.staleFiles()) {
+      for (const WrittenFile& file : records)
+        writer_.add({{name, std::string(kStaleRole), file.bytes, file.xxh128}});
+    }
+  }
+  writer_.finish(total);
+  file_.close();
+  // Stale files go while the old manifest still lists them, in case this run is killed.
+  for (const auto& [name, records] : earlier_.staleFiles()) {
+    if (place_.shard) break;
+    const fs::path path = place_.folder / name;
+    std::error_code failed;
+    // A link among the folders could lead outside.
+    const fs::path within = fs::relative(path.parent_path(), place_.folder, failed);
+    if (within.empty() || *within.begin() == ".." || isManifestName(path)) continue;
+    guard_.removeStale(path, records, warn_);
+  }
+  file_.commit(mark_);
+  for (const fs::path& manifest : earlier_.shardManifests()) {
+    if (::unlink(manifest.c_str()) != 0 && errno != ENOENT) failToWrite(manifest.string());
+  }
+}
+
+}  // namespace meshkiln

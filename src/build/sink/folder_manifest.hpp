@@ -1,0 +1,31 @@
+#pragma once
+
+#include "build/sink/earlier_run.hpp"
+#include "target/target.hpp"
+
+namespace meshkiln {
+
+/// Writes a folder's manifest, and then clears away what earlier runs left and it does not list. The caller
+/// holds the folder's lock.
+class FolderManifest : public Target {
+ public:
+  /// `options` must have a guard. `mark` is left on the manifest's file.
+  FolderManifest(ManifestPlace place, std::span<const std::string> filesInFolder, FileSet::Options options,
+                 Warn warn, std::string mark = {});
+
+  const EarlierRun& earlierRun() const { return earlier_; }
+
+  void add(const ManifestEntry& entry) override;
+  void finish(const Tally& total) override;
+
+ private:
+  ManifestPlace place_;
+  WriteGuard& guard_;
+  Warn warn_;
+  std::string mark_;
+  EarlierRun earlier_;
+  FileSet file_;
+  ManifestWriter writer_;
+};
+
+}  // namespace meshkiln

@@ -1,0 +1,36 @@
+#include "build/sink/mesh_file.hpp"
+
+namespace meshkiln {
+
+MeshFile::MeshFile(const Job& job, const std::filesystem::path& path, Role role, const FileOutline& outline,
+                   std::string sharedTexturePrefix)
+    : role_(role),
+      files_(path, role == Role::Mesh ? "mesh" : "collider", job.fileOptions()),
+      writer_(job.format().startWriter({.files = files_,
+                                        .workers = job.workers,
+                                        .outline = outline,
+                                        .generator = generatorName(),
+                                        .precision = job.scene.precision,
+                                        .sharedTexturePrefix = std::move(sharedTexturePrefix),
+                                        .compress = job.config.output.compress})) {}
+
+void MeshFile::add(const Tile& tile) {
+  const Mesh& mesh = *tile.mesh;
+  writer_->add(mesh, tile.bounds);
+  if (mesh.collider) physics_ = mesh.collider;
+  // Coarser levels, and colliders inside a mesh's file, do not count.
+  if (mesh.level == 0 && mesh.collider.has_value() == (role_ == Role::Collider))
+    tally_ += tallyOf(mesh, tile.bounds, tile.error);
+}
+
+std::vector<ManifestEntry> MeshFile::close(const std::optional<ChunkPlace>& chunk, int level) {
+  std::exchange(writer_, nullptr)->finish();
+  std::vector<ManifestEntry> entries;
+  for (const WrittenFile& file : files_.close()) {
+    entries.push_back(entries.empty() ? ManifestEntry{file, tally_, chunk, level, physics_}
+                                      : ManifestEntry{file, {}, chunk});
+  }
+  return entries;
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "build/chunk_builder.hpp"
+#include "build/job.hpp"
+
+namespace meshkiln {
+
+/// A mesh or collider file that is being written, with its companions.
+class MeshFile {
+ public:
+  enum class Role { Mesh, Collider };
+
+  /// `sharedTexturePrefix` is that of `WriterContext`.
+  MeshFile(const Job& job, const std::filesystem::path& path, Role role, const FileOutline& outline,
+           std::string sharedTexturePrefix = {});
+
+  void add(const Tile& tile);
+  bool empty() const { return tally_.meshes == 0; }
+
+  /// Ends the writing, and describes the files, this one first.
+  std::vector<ManifestEntry> close(const std::optional<ChunkPlace>& chunk = {}, int level = 0);
+
+  void commit(std::string_view mark = {}) { files_.commit(mark); }
+
+ private:
+  Role role_;
+  FileSet files_;
+  std::unique_ptr<MeshWriter> writer_;
+  Tally tally_;
+  std::optional<PhysicsMaterial> physics_;
+};
+
+}  // namespace meshkiln

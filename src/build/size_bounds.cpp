@@ -1,0 +1,95 @@
+#include "build/size_bounds.hpp"
+
+#include <algorithm>
+
+namespace meshkiln {
+namespace {
+
+std::uint64_t leastFileBytes(const Job& job, std::uint64_t meshes, const MeshSize& size,
+                             std::uint64_t distinctIndices) {
+  const Scene& scene = job.scene;
+  return job.format().leastBytes({meshes, size.vertices, size.indices, distinctIndices, scene.style.normals,
+                                  scene.style.uvs, scene.paints(PaintKind::Vertex),
+                                  job.config.output.compress});
+}
+
+MeshSize largestMesh(const Scene& scene) {
+  return scene.isWholeGrid() ? meshSizeOf(countsOf(scene.grid.largest()), scene.style) : MeshSize();
+}
+
+/// What a builder keeps of a chunk: its heights, its grid, and the mesh if that is not the grid itself.
+std::uint64_t memoryOf(const Scene& scene, const Chunk& chunk) {
+  const MeshStyle& style = scene.style;
+  const GridCounts counts = countsOf(chunk);
+  MeshStyle grid = style;
+  grid.flat = false;
+  grid.normals = style.normals && !style.flat;
+  const auto bytesOf = [&](const MeshStyle& kind) {
+    const MeshSize mesh = meshSizeOf(counts, kind);
+    const bool colors = scene.paints(PaintKind::Vertex) && kind.flat == style.flat;
+    const std::size_t vertex = sizeof(glm::vec3) * (1 + (kind.normals ? 1 : 0) + (colors ? 1 : 0)) +
+                               (kind.uvs ? sizeof(glm::vec2) : 0);
+    return mesh.vertices * vertex + mesh.indices * sizeof(std::uint32_t);
+  };
+  const std::uint64_t heights = scene.terrain ? counts.samples * sizeof(float) : 0;
+  const bool copied = style.flat || scene.isSolid() || scene.paints(PaintKind::Submesh);
+  return heights + bytesOf(grid) + (copied && scene.isWholeGrid() ? bytesOf(style) : 0);
+}
+
+}  // namespace
+
+std::uint64_t leastBytesInOneFile(const Job& job, const Plan& plan) {
+  if (!job.scene.isWholeGrid()) return 0;
+  const MeshSize all = meshSizeOf(plan.counts(), job.scene.style);
+  // Chunks of one size share their indices, unless the paint sorts them.
+  return leastFileBytes(job, plan.chunks().size(), all,
+                        job.scene.paints(PaintKind::Submesh) ? all.indices : largestMesh(job.scene).indices);
+}
+
+std::uint64_t leastBytesInOwnFiles(const Job& job, std::uint64_t chunks, const GridCounts& counts) {
+  if (!job.scene.isWholeGrid()) return 0;
+  const MeshSize all = meshSizeOf(counts, job.scene.style);
+  return leastFileBytes(job, chunks, all, all.indices);
+}
+
+std::uint64_t leastBytesOf(const Job& job, const Mesh& mesh) {
+  return leastFileBytes(job, 1, {mesh.positions.size(), mesh.indices.size()}, mesh.indices.size());
+}
+
+std::uint64_t leastChunkMemory(const Job& job, const Plan& plan) {
+  const Scene& scene = job.scene;
+  // Each builder keeps its memory, so the first chunks' are all held at once.
+  std::uint64_t first = 0;
+  for (std::size_t place = 0; place < std::min(job.workers.slots(), plan.chunks().size()); ++place)
+    first += memoryOf(scene, scene.grid.at(plan.chunks()[place]));
+  // A solid's triangles are also listed apart while it is built.
+  const std::uint64_t listed = scene.isSolid() ? largestMesh(scene).indices * sizeof(std::uint32_t) : 0;
+  return std::max(first, memoryOf(scene, scene.grid.largest()) + listed);
+}
+
+std::uint64_t leastBakeMemory(const Scene& scene) {
+  const std::uint64_t side = scene.paints(PaintKind::Texture) ? scene.terrain->paint->textureSize : 0;
+  return 2 * side * side * 3;
+}
+
+FileOutline outlineOf(const Job& job, std::uint64_t meshes, std::uint64_t leastBytes) {
+  const Scene& scene = job.scene;
+  std::vector<SharedMaterial> materials;
+  if (scene.paints(PaintKind::Submesh)) materials = scene.terrain->paint->materials;
+  // A solid's underside may be one more.
+  const std::size_t submeshes = materials.size() + 1 + scene.grid.at(0).patches.size();
+  for (const Sheet& sheet : scene.grid.sheets()) materials.push_back(sheet.material);
+  std::size_t longestName = job.config.name.size();
+  for (const SharedMaterial& material : materials) {
+    longestName = std::max(
+        {longestName, material->name.size(), material->texture ? material->texture->name.size() : 0});
+  }
+  return {.meshes = meshes,
+          .submeshes = submeshes,
+          .longestName = longestName + std::string_view("_bottom_262143_262143_collider").size(),
+          .materials = materials.size(),
+          .materialPerMesh = scene.paints(PaintKind::Texture),
+          .leastBytes = leastBytes};
+}
+
+}  // namespace meshkiln

@@ -1,0 +1,108 @@
+#include "config/config.hpp"
+
+#include "config/resolve.hpp"
+#include "config/sources.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// A pair's second number is both Y and Z here.
+std::array<Axis, 3> resolveAxes(Settings& settings) {
+  const glm::dvec3 size = settings.axes("size");
+  const glm::dvec3 cells = settings.axes("resolution");
+  const bool centered = settings.isOn("center");
+  const auto axis = [&](int i) { return Axis{static_cast<int>(cells[i]), size[i] / cells[i], centered}; };
+  return {axis(0), axis(1), axis(2)};
+}
+
+int resolveChunkSide(Settings& settings, bool flat) {
+  if (const auto side = settings.readIf<double>("chunk")) return static_cast<int>(*side);
+  if (settings.text("chunk") == "none") return kUnlimitedChunkSide;
+  return flat ? kFlatChunkSide : kSmoothChunkSide;
+}
+
+bool makesMapsOnly(const OutputConfig& output) {
+  return !output.writesMeshes() && !output.maps.empty();
+}
+
+/// For a run that makes maps alone: drops what shapes a mesh and no map.
+void dismissMeshKeys(Settings& settings, Config& config) {
+  for (const char* key : {"shading", "topology", "chunk", "material", "output", "paint", "textureSize",
+                          "collider", "maxError", "maxTriangles", "lods", "base"}) {
+    settings.dismiss(key, "without -o");
+  }
+  const std::optional<PaintConfig>& paint = config.terrain->paint;
+  if (!paint) settings.dismiss("layers", "on this map");
+  // Only a texture tells one place from another.
+  const bool textured =
+      config.output.makesMap(MapRequest::Kind::Color) &&
+      std::ranges::any_of(paint->layers, [](const LayerConfig& layer) { return layer.texture.has_value(); });
+  if (!textured) settings.dismiss("center", "without -o");
+  settings.forgetUnreadOfBuiltIns();
+  config.style = {};
+  config.fit.reset();
+  config.output.precision.reset();
+}
+
+/// A preset's own name labels it whatever the output; one that is given for this run is meant to be seen.
+void warnOfUnseenName(const Config& config, const Warn& warn) {
+  const OutputConfig& output = config.output;
+  // Formats without materials have no named parts either.
+  const bool unnamed = output.format != nullptr && !output.format->holdsMaterials &&
+                       output.destination.kind != Destination::Kind::Folder;
+  if (!config.settings.sourceOf("name")->commandLine || !(unnamed || makesMapsOnly(output))) return;
+  warn(fmt::format(
+      "{}: has no effect {}; remove it", config.place("name"),
+      unnamed ? fmt::format("because one {} file holds no names", output.format->extension) : "without -o"));
+}
+
+}  // namespace
+
+std::string Config::placeOfSize() const {
+  if (!terrain) return place("resolution");
+  for (const char* key : {"samples", "size", "heightmap"}) {
+    if (settings.given(key)) return place(key);
+  }
+  return "samples";
+}
+
+std::vector<TextureConfig> Config::textures() const {
+  std::vector<TextureConfig> textures;
+  const auto addThoseOf = [&](const auto& owners) {
+    for (const auto& owner : owners) {
+      if (owner.texture) textures.push_back(*owner.texture);
+    }
+  };
+  if (terrain && terrain->paint) addThoseOf(terrain->paint->layers);
+  addThoseOf(materials);
+  return textures;
+}
+
+Config configOf(Settings gathered, const Request& request) {
+  Config config{std::move(gathered)};
+  Settings& settings = config.settings;
+  config.name = settings.text("name");
+  config.output = {.destination = request.destination, .maps = request.maps};
+  resolveOutput(settings, config);
+  if (config.type() == ShapeType::Terrain) {
+    config.terrain = resolveTerrain(settings);
+    config.terrain->paint = resolvePaint(settings, config);
+    config.terrain->detail = resolveDetail(settings, config);
+  } else {
+    config.axes = resolveAxes(settings);
+  }
+  if (config.type() == ShapeType::Cube && config.style.uvs) config.cubeUv = settings.choice<Cube::Uv>("uv");
+  resolveMaterials(settings, config);
+  config.collider = resolveCollider(settings, config.output, request.reported);
+  config.chunkSide = resolveChunkSide(settings, config.style.flat);
+  if (makesMapsOnly(config.output)) dismissMeshKeys(settings, config);
+  return config;
+}
+
+Config loadConfig(const Request& request, const Warn& warn) {
+  Config config = configOf(gatherSettings(request, warn), request);
+  if (!request.reported) warnOfUnseenName(config, warn);
+  return config;
+}
+
+}  // namespace meshkiln

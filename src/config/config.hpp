@@ -1,0 +1,143 @@
+#pragma once
+
+// What presets and flags ask for, checked. Making a Config opens no heightmap or texture, so whatever depends
+// on their content is left to the Scene.
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "config/request.hpp"
+#include "config/settings.hpp"
+#include "format/formats.hpp"
+#include "mesh/cube.hpp"
+#include "mesh/grid.hpp"
+#include "paint/layer.hpp"
+#include "raster/options.hpp"
+#include "terrain/noise.hpp"
+#include "terrain/shaping.hpp"
+
+namespace meshkiln {
+
+struct TextureConfig {
+  std::string source;  // The path of an existing file, or "builtin:" and a name.
+  std::string key;     // "layers.2.texture".
+  std::string place;   // Starts a message about it.
+};
+
+struct MaterialConfig {
+  Material material;  // Without its texture.
+  std::optional<TextureConfig> texture{};
+  std::string key{};  // "material" or "faces.top".
+  bool isNamed = false;
+};
+
+struct LayerConfig {
+  Layer layer;  // Without its texture.
+  std::optional<TextureConfig> texture{};
+};
+
+enum class PaintKind { Vertex, Texture, Submesh };
+
+struct PaintConfig {
+  std::vector<LayerConfig> layers;
+  std::optional<PaintKind> kind{};  // None where only maps show the layers.
+  int textureSize = 0;              // Texels a side, for Texture.
+};
+
+/// A terrain's grid as it was given. Two of the three decide it, and a heightmap supplies those left open.
+struct GridConfig {
+  struct Pair {
+    glm::dvec2 value;  // Along X and Z.
+    bool isOneNumber;  // For a heightmap it then sets the longer side alone.
+  };
+
+  std::optional<Pair> samples;
+  std::optional<Pair> spacing;
+  std::optional<Pair> size;
+  bool centered = true;
+};
+
+/// How a terrain's triangles differ from the full grid's.
+struct Detail {
+  std::optional<double> maxError{};  // World units. Not with a budget.
+  std::optional<std::uint64_t> maxTriangles{};
+  std::vector<double> lods{};    // The coarser levels' errors: rising, and above `maxError`.
+  std::optional<double> base{};  // Makes a solid, whose floor lies this far below the lowest height.
+  bool solidPerChunk = false;    // Otherwise the chunks make one solid together.
+
+  bool adaptive() const { return maxError || maxTriangles; }
+};
+
+struct TerrainConfig {
+  GridConfig grid{};
+  Noise noise{};
+  std::optional<HeightmapOptions> heightmap{};  // Replaces the noise.
+  std::optional<float> holeHeight{};            // Takes the place of voids.
+  Shaping shaping{};
+  bool keepsElevations = true;  // No `height` is given, so an elevation file's range replaces the shaping's.
+  std::optional<PaintConfig> paint{};
+  Detail detail{};
+
+  bool paints(PaintKind kind) const { return paint && paint->kind == kind; }
+};
+
+struct Collider {
+  PhysicsMaterial material;
+  std::optional<double> maxError;  // None for the triangles of level 0.
+  bool ownFile = true;             // Otherwise it is a node inside the mesh's file.
+};
+
+/// Which files to write.
+struct OutputConfig {
+  Destination destination;
+  const Format* format = nullptr;  // Null only without a destination.
+  std::optional<int>
+      precision{};  // Decimals, for a text format. The scene raises the default to suit its grid.
+  bool compress = false;
+  std::vector<MapRequest> maps{};
+
+  bool writesMeshes() const { return destination.kind != Destination::Kind::None; }
+  bool makesMap(MapRequest::Kind kind) const {
+    return std::ranges::any_of(maps, [&](const MapRequest& map) { return map.kind == kind; });
+  }
+};
+
+/// Every value is in range, and the values agree with each other.
+struct Config {
+  Settings settings;  // Where each value was written, and which keys have an effect.
+  std::string name{};
+
+  std::array<Axis, 3> axes{};  // Of a plane or cube.
+  Cube::Uv cubeUv = Cube::Uv::Face;
+  std::optional<TerrainConfig> terrain{};
+  std::vector<MaterialConfig> materials{};     // One, unless the faces of a cube differ.
+  std::array<std::size_t, 6> faceMaterials{};  // Indices into `materials`, in the order of kFaceNames.
+
+  int chunkSide = kSmoothChunkSide;  // In samples, from 2.
+  MeshStyle style{};
+  std::optional<double> fit{};  // The length of the longer ground side. It replaces the style's scale.
+  std::optional<Collider> collider{};
+  OutputConfig output{};
+
+  ShapeType type() const { return settings.type(); }
+  /// "file: key", to start a message.
+  std::string place(const std::string& key) const { return settings.place(key); }
+  /// The same for the key that sets the size of the job.
+  std::string placeOfSize() const;
+  /// In the order in which a manifest lists them.
+  std::vector<TextureConfig> textures() const;
+};
+
+/// Reads the presets and checks them. Throws an InputError that names the file, the key and the remedy.
+Config loadConfig(const Request& request, const Warn& warn);
+
+/// The second half of `loadConfig`, for a batch, which reads a preset once for many jobs.
+Config configOf(Settings settings, const Request& request);
+
+/// Throws an InputError that starts with `place` unless a level's error is above that of the one before.
+void checkLevelRises(const std::string& place, std::size_t level, double error, double finer);
+
+}  // namespace meshkiln
