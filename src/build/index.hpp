@@ -32,6 +32,11 @@ class Index {
     }
   }
 
+  void addImage(const std::filesystem::path& path, const WrittenFile& file) {
+    summary_.bytes += file.bytes;
+    for (const auto& target : targets_) target->addImage(path, file);
+  }
+
   Summary& summary() { return summary_; }
 
   Summary finish() {

@@ -85,9 +85,9 @@ std::uint64_t leastBytesOf(const MapRequest& map, const Terrain& terrain) {
   return extensionOf(map.path) == ".png" ? 0 : terrain.lattice.whole().size() * (holdsFloats(map) ? 4 : 2);
 }
 
-std::vector<std::pair<fs::path, WrittenFile>> writeMaps(const Job& job) {
+void writeMaps(const Job& job, Index& index) {
   const std::vector<MapRequest>& maps = job.config.output.maps;
-  if (maps.empty()) return {};
+  if (maps.empty()) return;
   const Terrain& terrain = *job.scene.terrain;
   std::deque<MapFile> files;
   for (const MapRequest& map : maps) {
@@ -99,8 +99,8 @@ std::vector<std::pair<fs::path, WrittenFile>> writeMaps(const Job& job) {
   const std::size_t count = (whole.rows + rows - 1) / rows;
   std::vector<HeightWindow> heights(job.workers.slots());
   std::vector<std::vector<Image>> images(job.workers.slots());
-  const auto produce = [&](std::size_t index, std::size_t slot) {
-    const Region band = overlap(whole, {0, static_cast<int>(index) * rows, whole.columns, rows});
+  const auto produce = [&](std::size_t number, std::size_t slot) {
+    const Region band = overlap(whole, {0, static_cast<int>(number) * rows, whole.columns, rows});
     // One sample past the edge, for normals and slopes.
     terrain.heights.read(band.grown(1), heights[slot]);
     images[slot].clear();
@@ -109,17 +109,14 @@ std::vector<std::pair<fs::path, WrittenFile>> writeMaps(const Job& job) {
         images[slot].push_back(std::move(image));
     }
   };
-  const auto consume = [&](std::size_t index, std::size_t slot) {
+  const auto consume = [&](std::size_t number, std::size_t slot) {
     for (std::size_t i = 0; i < files.size(); ++i) files[i].write(images[slot][i]);
-    job.showProgress(index + 1, count);
+    job.showProgress(number + 1, count);
   };
   job.workers.inOrder(count, {produce, consume});
 
   for (MapFile& file : files) file.files().close();
-  std::vector<std::pair<fs::path, WrittenFile>> written;
-  written.reserve(files.size());
-  for (MapFile& file : files) written.emplace_back(file.files().path(), file.files().commit().front());
-  return written;
+  for (MapFile& file : files) index.addImage(file.files().path(), file.files().commit().front());
 }
 
 }  // namespace meshkiln

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "build/index.hpp"
 #include "build/job.hpp"
 
 namespace meshkiln {
@@ -12,7 +13,7 @@ bool holdsFloats(const MapRequest& map);
 /// 0 for a PNG, whose size depends on its content.
 std::uint64_t leastBytesOf(const MapRequest& map, const Terrain& terrain);
 
-/// Streams all the job's maps in one pass over bands of rows. Returns the files with their paths.
-std::vector<std::pair<std::filesystem::path, WrittenFile>> writeMaps(const Job& job);
+/// Streams all the job's maps in one pass over bands of rows.
+void writeMaps(const Job& job, Index& index);
 
 }  // namespace meshkiln

@@ -94,7 +94,7 @@ void checkFiles(const fs::path& folder, const JoinedShards& joined, const Earlie
   bool marked = false;  // A mesh's mark covers the companions that follow it.
   for (const auto& entry : joined.entries) {
     const auto& [name, role, bytes, xxh128] = entry.file;
-    if (entry.tally || !entry.chunk) marked = earlier.isMarked(name);
+    if (entry.tally || !entry.chunk) marked = !earlier.markedRecordOf(name).empty();
     std::error_code absent;
     if (marked ? fs::file_size(folder / name, absent) == bytes : holds(folder / name, bytes, xxh128))
       continue;

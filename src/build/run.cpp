@@ -14,12 +14,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The one place that asks where the meshes go.
+/// Chooses the sink, which is null for a run that makes only maps. A folder reports its own manifest, and a
+/// dry run its estimate.
 std::unique_ptr<Sink> sinkFor(const Job& job, Index& index) {
   const bool toFolder = job.destination().kind == Destination::Kind::Folder;
   if (job.options.dryRun)
     return countingSink(job, index, toFolder ? folderSink(job, index, {}) : fileSink(job, index));
-  return toFolder ? rerunSink(job, index) : fileSink(job, index);
+  if (toFolder) return rerunSink(job, index);
+  if (job.options.report) index.addTarget(std::make_shared<Report>(job.manifestHeader(), job.options.report));
+  return job.config.output.writesMeshes() ? fileSink(job, index) : nullptr;
 }
 
 /// Lists the files that a preview draws.
@@ -52,33 +55,19 @@ void buildChunks(const Job& job, const Plan& plan, Sink& sink) {
   job.workers.inOrder(chunks.size(), {produce, consume});
 }
 
-void writeMeshes(const Job& job, Index& index) {
+void writeMeshes(const Job& job, Sink& sink, Index& index) {
   checkChunkLimits(job);
   const Shard shard = job.options.shard.value_or(Shard());
   const Plan plan = Plan(job.scene).where([&](std::uint32_t chunk) { return shard.owns(chunk); });
-  const std::unique_ptr<Sink> sink = sinkFor(job, index);
-  sink->check(plan);
+  sink.check(plan);
   warnOfRounding(job);
-  const Plan toBuild = sink->open(plan);
-  buildChunks(job, toBuild, *sink);
-  sink->close();
+  const Plan toBuild = sink.open(plan);
+  buildChunks(job, toBuild, sink);
+  sink.close();
   if (index.summary().tally.meshes == 0 && plan.isWhole() && !toBuild.isSample()) {
     throw InputError("{}: every triangle touches a void; set heightmap.holes to fill or to a height",
                      job.scene.terrain->heightmap->description());
   }
-}
-
-/// A folder's manifest lists a map or preview only if it lies inside the folder.
-void addImage(const Job& job, const fs::path& path, WrittenFile file, Index& index) {
-  if (job.destination().kind == Destination::Kind::Folder) {
-    const fs::path within = fs::proximate(fs::absolute(path).parent_path(), job.destination().path);
-    if (*within.begin() == "..") {
-      index.summary().bytes += file.bytes;
-      return;
-    }
-    file.name = (within / file.name).lexically_normal();
-  }
-  index.add({{ManifestEntry{std::move(file)}}});
 }
 
 }  // namespace
@@ -87,21 +76,16 @@ Summary run(const Job& job) {
   const RunOptions& options = job.options;
   prepareOutputs(job);
   Index index;
-  // A folder reports its manifest, and a dry run its estimate.
-  if (options.report && !options.dryRun && job.destination().kind != Destination::Kind::Folder)
-    index.addTarget(std::make_shared<Report>(job.manifestHeader(), options.report));
   const auto preview = std::make_shared<PreviewTarget>(mainOutputOf(job.config, {}).parent_path());
   if (options.preview) index.addTarget(preview);
 
-  if (job.config.output.writesMeshes()) writeMeshes(job, index);
+  if (const std::unique_ptr<Sink> sink = sinkFor(job, index)) writeMeshes(job, *sink, index);
   if (options.dryRun) return index.finish();
-  for (const auto& [path, file] : writeMaps(job)) addImage(job, path, file, index);
+  writeMaps(job, index);
   if (options.preview) {
     preview->subject.zUp = job.scene.style.zUp;
-    addImage(job, options.preview->path,
-             drawPicture(preview->subject, *options.preview, job.guard, job.workers, options.warn,
-                         job.imageFileOptions()),
-             index);
+    index.addImage(options.preview->path, drawPicture(preview->subject, *options.preview, job.guard,
+                                                      job.workers, options.warn, job.imageFileOptions()));
   }
   return index.finish();
 }

@@ -55,7 +55,7 @@ Document openDocument(const std::string& reference, const Source& holder, const 
     std::error_code ignored;
     const std::string file =
         fs::exists(holder.folder / reference, ignored) ? "./" + reference : reference + ".json";
-    const BuiltIn& preset =
+    const BuiltIn preset =
         builtInNamed(reference, place, ", or name a file with a dot or slash, as in " + file);
     const std::string name = fmt::format("built-in {}", preset.name);
     return parseDocument(preset.text, {name, "", false, true}, name, std::string(preset.name), warn);

@@ -146,7 +146,7 @@ bool hasDecimalComma(const Json& value) {
   if (!value.is_string()) return false;
   std::string text = value;
   std::replace(text.begin(), text.end(), ',', '.');
-  return text != value && quotedNumber<double>(text);
+  return text != value.get_ref<const std::string&>() && quotedNumber<double>(text);
 }
 
 struct JsonSpeller {

@@ -11,23 +11,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Mark {
-  std::string runId;
+/// The entries in the mark of `file`; none unless it is sound, and the file's own.
+std::vector<ManifestEntry> entriesIn(const std::string& mark, const std::string& file) {
+  std::istringstream lines(mark);
   std::vector<ManifestEntry> entries;
-};
-
-/// Empty if the file has no sound mark of its own.
-Mark markOn(const fs::path& folder, const std::string& file) {
-  std::istringstream lines(markOf(folder / file));
-  Mark mark;
-  std::getline(lines, mark.runId);
-  for (std::string line; std::getline(lines, line);) {
+  std::string line;
+  for (std::getline(lines, line); std::getline(lines, line);) {
     const std::optional<ManifestEntry> entry = parseEntry(line);
     // A file that was renamed or copied brings another's mark.
-    if (!entry || (mark.entries.empty() && entry->file.name != file)) return {};
-    mark.entries.push_back(*entry);
+    if (!entry || (entries.empty() && entry->file.name != file)) return {};
+    entries.push_back(*entry);
   }
-  return mark;
+  return entries;
 }
 
 /// A prefix cannot tell, since "hills_2_0_0.glb" may belong to "hills_2".
@@ -57,9 +52,12 @@ EarlierRun::EarlierRun(const ManifestPlace& place, std::span<const std::string> 
   for (; file != filesInFolder.end() && file->starts_with(place.name); ++file) {
     if (const auto shard = shardOfManifest(*file); shard && shard->first == place.name)
       shards.push_back(shard->second);
-    const Mark mark = markOn(folder_, *file);
-    if (mark.entries.empty() || !isChunkOf(place.name, mark.entries.front())) continue;
-    for (const ManifestEntry& entry : mark.entries) noteStale(entry.file);
+    // The files of an interrupted run are in no manifest.
+    const std::string mark = markOf(folder_ / *file);
+    if (mark.starts_with(runId_) && records_.contains(*file)) continue;
+    const std::vector<ManifestEntry> entries = entriesIn(mark, *file);
+    if (entries.empty() || !isChunkOf(place.name, entries.front())) continue;
+    for (const ManifestEntry& entry : entries) noteStale(entry.file);
   }
   std::ranges::sort(shards, {}, &Shard::index);
   for (const Shard& shard : shards) {
@@ -87,13 +85,13 @@ void EarlierRun::noteStale(const WrittenFile& file) {
 }
 
 std::vector<ManifestEntry> EarlierRun::recordOf(const std::string& file) const {
-  if (const auto listed = records_.find(file); listed != records_.end()) return listed->second;
-  const Mark mark = markOn(folder_, file);
-  return mark.runId == runId_ ? mark.entries : std::vector<ManifestEntry>();
+  const auto listed = records_.find(file);
+  return listed != records_.end() ? listed->second : markedRecordOf(file);
 }
 
-bool EarlierRun::isMarked(const std::string& file) const {
-  return markOn(folder_, file).runId == runId_;
+std::vector<ManifestEntry> EarlierRun::markedRecordOf(const std::string& file) const {
+  const std::string mark = markOf(folder_ / file);
+  return mark.starts_with(runId_) ? entriesIn(mark, file) : std::vector<ManifestEntry>();
 }
 
 }  // namespace meshkiln

@@ -35,28 +35,33 @@ void FolderManifest::add(const ManifestEntry& entry) {
 }
 
 void FolderManifest::finish(const Tally& total) {
-  // A shard's stale file may have become another shard's, which only `merge` can tell.
-  if (place_.shard) {
-    for (const auto& [name, records] : earlier_.staleFiles()) {
-      for (const WrittenFile& file : records)
-        writer_.add({{name, std::string(kStaleRole), file.bytes, file.xxh128}});
-    }
-  }
+  if (place_.shard) passOnStaleFiles();
   writer_.finish(total);
   file_.close();
-  // Stale files go while the old manifest still lists them, in case this run is killed.
+  // While the old manifest still lists them, in case this run is killed.
+  if (!place_.shard) removeStaleFiles();
+  file_.commit(mark_);
+  for (const fs::path& manifest : earlier_.shardManifests()) {
+    if (::unlink(manifest.c_str()) != 0 && errno != ENOENT) failToWrite(manifest.string());
+  }
+}
+
+/// A shard's stale file may have become another shard's, which only `merge` can tell.
+void FolderManifest::passOnStaleFiles() {
   for (const auto& [name, records] : earlier_.staleFiles()) {
-    if (place_.shard) break;
+    for (const WrittenFile& file : records)
+      writer_.add({{name, std::string(kStaleRole), file.bytes, file.xxh128}});
+  }
+}
+
+void FolderManifest::removeStaleFiles() const {
+  for (const auto& [name, records] : earlier_.staleFiles()) {
     const fs::path path = place_.folder / name;
     std::error_code failed;
     // A link among the folders could lead outside.
     const fs::path within = fs::relative(path.parent_path(), place_.folder, failed);
     if (within.empty() || *within.begin() == ".." || isManifestName(path)) continue;
     guard_.removeStale(path, records, warn_);
-  }
-  file_.commit(mark_);
-  for (const fs::path& manifest : earlier_.shardManifests()) {
-    if (::unlink(manifest.c_str()) != 0 && errno != ENOENT) failToWrite(manifest.string());
   }
 }
 

@@ -19,6 +19,9 @@ class FolderManifest : public Target {
   void finish(const Tally& total) override;
 
  private:
+  void passOnStaleFiles();
+  void removeStaleFiles() const;
+
   ManifestPlace place_;
   WriteGuard& guard_;
   Warn warn_;

@@ -9,6 +9,7 @@
 namespace meshkiln {
 namespace {
 
+namespace fs = std::filesystem;
 using Entries = std::vector<ManifestEntry>;
 
 /// Keeps other runs off the same files until the manifest is in place, and reports that manifest.
@@ -31,6 +32,13 @@ class LockedManifest : public Target {
 
   void add(const ManifestEntry& entry) override { manifest_->add(entry); }
 
+  /// Lists it only if it lies inside the folder.
+  void addImage(const fs::path& path, const WrittenFile& file) override {
+    const fs::path within = fs::proximate(fs::absolute(path).parent_path(), path_.parent_path());
+    if (*within.begin() != "..")
+      add({{(within / file.name).lexically_normal(), file.role, file.bytes, file.xxh128}});
+  }
+
   void finish(const Tally& total) override {
     manifest_->finish(total);
     if (report_) readInPieces(path_, report_);
@@ -38,7 +46,7 @@ class LockedManifest : public Target {
 
  private:
   WriteText report_;
-  std::filesystem::path path_;
+  fs::path path_;
   FolderLock lock_;
   std::optional<FolderManifest> manifest_;
 };
