@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <limits>
+#include <optional>
+#include <span>
 #include <tuple>
 
 #include "base/error.hpp"
@@ -14,11 +17,11 @@ namespace meshkiln {
 namespace {
 
 /// How a file's numbers are to be understood.
-struct Frame {
+struct FileFrame {
   Sheet sheet;
-  glm::dvec3 offset{0};  // What the file does not apply itself.
+  glm::dvec3 offset{0};  // From the manifest, if the format cannot hold it.
   bool shifted = false;  // Neighbours round from different origins.
-  double lastDigit = 0;  // The worth of a text format's last decimal.
+  double lastDigit = 0;  // The unit of a text format's last decimal.
   bool zUp = false;
   bool smooth = false;
   bool solid = false;
@@ -37,19 +40,16 @@ struct Frame {
   }
 };
 
-Sheet sheetNamed(std::string_view face) {
-  for (const Sheet& sheet : facesOf({})) {
-    if (sheet.name == face) return sheet;
-  }
-  return groundSheet({}, nullptr);
-}
-
-Frame frameOf(const std::filesystem::path& path, const ManifestEntry& entry, const ManifestFacts& facts) {
+FileFrame frameOf(const std::filesystem::path& path, const ManifestEntry& entry, const ManifestFacts& facts) {
   const std::string extension = path.extension().string().erase(0, 1);
   const Format* const format = findFormat(extension);
   if (format == nullptr) throw InputError("{}: unknown kind of mesh file; upgrade meshkiln", path.string());
+  Sheet sheet = groundSheet({}, nullptr);
+  for (const Sheet& face : facesOf({})) {
+    if (face.name == entry.chunk->face) sheet = face;
+  }
   const auto& offset = entry.chunk->offset;
-  return {.sheet = sheetNamed(entry.chunk->face),
+  return {.sheet = sheet,
           .offset = offset && !format->holdsOffsets ? *offset : glm::dvec3(0),
           .shifted = offset.has_value(),
           .lastDigit = format->printsDecimals ? std::pow(10.0, -facts.precision) : 0,
@@ -58,28 +58,12 @@ Frame frameOf(const std::filesystem::path& path, const ManifestEntry& entry, con
           .solid = facts.solid};
 }
 
-std::array<BorderSide, 4> emptySides(const Sheet& sheet) {
-  const auto side = [](const SheetAxis& along, const SheetAxis& across, bool atEnd) {
-    const double outward = atEnd != across.reversed ? 1 : -1;
-    return BorderSide{along.world, across.world, outward, -std::numeric_limits<double>::infinity(), {}, {}};
-  };
-  return {side(sheet.down, sheet.across, false), side(sheet.down, sheet.across, true),
-          side(sheet.across, sheet.down, false), side(sheet.across, sheet.down, true)};
-}
-
-void stretchSides(const Mesh& mesh, const Frame& frame, std::array<BorderSide, 4>& sides) {
-  for (const std::uint32_t index : mesh.indices) {
-    const glm::dvec3 position = frame.position(mesh, index);
-    for (BorderSide& side : sides)
-      side.farthest = std::max(side.farthest, side.outward * position[side.across]);
-  }
-}
-
-void collect(const Mesh& mesh, const Frame& frame, double reach, BorderSide& side) {
+/// Adds the vertices and edges of `mesh` that lie within `radius` of the side.
+void collectSide(const Mesh& mesh, const FileFrame& frame, double radius, BorderSide& side) {
   std::vector<char> onSide(mesh.positions.size());
   for (std::uint32_t index = 0; index < onSide.size(); ++index) {
     const double inward = side.farthest - side.outward * frame.position(mesh, index)[side.across];
-    onSide[index] = inward <= reach ? 1 : 0;
+    onSide[index] = inward <= radius ? 1 : 0;
   }
   const std::size_t corners = cornersOf(mesh.topology);
   for (std::size_t i = 0; i < mesh.indices.size(); ++i) {
@@ -88,11 +72,11 @@ void collect(const Mesh& mesh, const Frame& frame, double reach, BorderSide& sid
     side.vertices.push_back({frame.position(mesh, from), frame.normal(mesh, from)});
     const std::uint32_t to = mesh.indices[i - i % corners + (i + 1) % corners];
     const double start = frame.position(mesh, from)[side.along], end = frame.position(mesh, to)[side.along];
-    if (onSide[to] != 0 && std::abs(end - start) > reach) side.edges.emplace_back(std::minmax(start, end));
+    if (onSide[to] != 0 && std::abs(end - start) > radius) side.edges.emplace_back(std::minmax(start, end));
   }
 }
 
-void putInOrder(BorderSide& side) {
+void sortAndDeduplicate(BorderSide& side) {
   const auto key = [&](const BorderVertex& vertex) {
     const auto& [p, n] = vertex;
     return std::tuple(p[side.along], p.x, p.y, p.z, n.x, n.y, n.z);
@@ -107,20 +91,33 @@ void putInOrder(BorderSide& side) {
   side.edges.erase(std::unique(side.edges.begin(), side.edges.end()), side.edges.end());
 }
 
-std::optional<ChunkBorders> bordersOf(std::span<const Mesh> meshes, const Frame& frame, double spacing) {
+/// Nothing if rounding is so coarse that samples run together.
+std::optional<ChunkBorders> bordersOf(std::span<const Mesh> meshes, const FileFrame& frame, double spacing) {
   ChunkBorders borders;
-  borders.sides = emptySides(frame.sheet);
-  for (const Mesh& mesh : meshes) stretchSides(mesh, frame, borders.sides);
+  const auto emptySide = [](const SheetAxis& along, const SheetAxis& across, bool atEnd) {
+    const double outward = atEnd != across.reversed ? 1 : -1;
+    return BorderSide{along.world, across.world, outward, -std::numeric_limits<double>::infinity(), {}, {}};
+  };
+  const Sheet& sheet = frame.sheet;
+  borders.sides = {emptySide(sheet.down, sheet.across, false), emptySide(sheet.down, sheet.across, true),
+                   emptySide(sheet.across, sheet.down, false), emptySide(sheet.across, sheet.down, true)};
+  for (const Mesh& mesh : meshes) {
+    for (const std::uint32_t index : mesh.indices) {
+      const glm::dvec3 position = frame.position(mesh, index);
+      for (BorderSide& side : borders.sides)
+        side.farthest = std::max(side.farthest, side.outward * position[side.across]);
+    }
+  }
   double largest = 0;
   for (const BorderSide& side : borders.sides) largest = std::max(largest, std::abs(side.farthest));
   // A position is rounded when it is written, when it is read and when it is moved.
   const double rounding = frame.lastDigit + 4 * std::numeric_limits<float>::epsilon() * largest;
   borders.tolerance = frame.shifted ? rounding : 0;
-  borders.reach = (spacing - rounding) / 2;
-  if (borders.reach <= borders.tolerance) return std::nullopt;
+  borders.radius = (spacing - rounding) / 2;
+  if (borders.radius <= borders.tolerance) return std::nullopt;
   for (BorderSide& side : borders.sides) {
-    for (const Mesh& mesh : meshes) collect(mesh, frame, borders.reach, side);
-    putInOrder(side);
+    for (const Mesh& mesh : meshes) collectSide(mesh, frame, borders.radius, side);
+    sortAndDeduplicate(side);
   }
   return borders;
 }
@@ -129,7 +126,7 @@ std::optional<ChunkBorders> bordersOf(std::span<const Mesh> meshes, const Frame&
 
 std::vector<ChunkBorders> readBorders(const std::filesystem::path& path, const ManifestEntry& entry,
                                       const ManifestFacts& facts) {
-  const Frame frame = frameOf(path, entry, facts);
+  const FileFrame frame = frameOf(path, entry, facts);
   std::vector<Mesh> shown, colliders;
   std::string problem = "it is empty";
   const auto keep = [&](const Mesh& mesh) {

@@ -28,12 +28,12 @@ struct BorderSide {
 
 /// All that seams need of one level, or the collider, of a chunk.
 struct ChunkBorders {
-  enum Side { Left, Right, Top, Bottom };  // As the sheet is seen from its front.
+  enum Side { Left, Right, Top, Bottom };  // As the ground, or a cube's face, is seen from outside.
 
   std::string file;
   bool collider = false;
   double tolerance = 0;  // How far rounding can set apart two copies of a vertex; 0 if they must be equal.
-  double reach = 0;      // Vertices this close on the sheet stand for the same sample.
+  double radius = 0;     // Vertices this close, ignoring height, stand for the same sample.
   std::array<BorderSide, 4> sides;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <limits>
 #include <map>
 #include <string>
 #include <utility>
@@ -28,20 +30,20 @@ class SeamChecker {
 
   /// The outermost chunks that have been seen on one side of a face.
   struct Rim {
-    std::int64_t rank = std::numeric_limits<std::int64_t>::min();
+    std::int64_t outward = std::numeric_limits<std::int64_t>::min();  // Their row or column, signed outwards.
     std::vector<ChunkBorders> chunks;
   };
 
-  void joinTo(RowAndColumn neighbour, ChunkBorders::Side itsSide, const ChunkBorders& borders,
-              ChunkBorders::Side ownSide);
+  void compareWith(RowAndColumn neighbour, ChunkBorders::Side itsSide, const ChunkBorders& borders,
+                   ChunkBorders::Side ownSide);
   void keepRims(const ChunkPlace& chunk, const ChunkBorders& borders);
-  void joinRims(const Rim& one, int oneSide, const Rim& other, int otherSide);
+  void compareRims(const Rim& one, int oneSide, const Rim& other, int otherSide);
 
   ManifestFacts facts_;
   Verification& result_;
   std::string face_;
-  std::map<RowAndColumn, std::vector<ChunkBorders>> recent_;
-  std::map<std::pair<std::string, int>, Rim> rims_;  // By face and side.
+  std::map<RowAndColumn, std::vector<ChunkBorders>> recent_;  // The last row, at every level.
+  std::map<std::pair<std::string, int>, Rim> rims_;           // By face and side.
 };
 
 }  // namespace meshkiln

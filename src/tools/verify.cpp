@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A manifest is read this many entries at a time, so that its length does not matter.
-constexpr std::size_t kBatch = 1024;
+constexpr std::size_t kEntriesPerBatch = 1024;
 
 struct FileFindings {
   std::string fault;
@@ -46,7 +46,7 @@ FileFindings examine(const fs::path& path, const ManifestEntry& entry, const Man
 }
 
 void verifyManifest(const fs::path& manifest, Workers& workers, Verification& result) {
-  // The facts are known only at the end, so this takes a pass of its own.
+  // Seams need the facts, which readManifest returns only after the last entry. So it runs twice.
   std::uint64_t meshes = 0;
   const ManifestFacts facts = readManifest(manifest, [&](const auto& entry) { meshes += hasSeams(entry); });
   if (meshes > 1 && facts.spacing == 0) {
@@ -64,15 +64,15 @@ void verifyManifest(const fs::path& manifest, Workers& workers, Verification& re
     if (!findings[slot].fault.empty()) result.faults.push_back(findings[slot].fault);
     for (ChunkBorders& borders : findings[slot].borders) seams.add(*batch[index].chunk, std::move(borders));
   };
-  const auto drain = [&] {
+  const auto checkEntriesPerBatch = [&] {
     workers.inOrder(batch.size(), {.produce = produce, .consume = consume});
     batch.clear();
   };
   readManifest(manifest, [&](const ManifestEntry& entry) {
     batch.push_back(entry);
-    if (batch.size() == kBatch) drain();
+    if (batch.size() == kEntriesPerBatch) checkEntriesPerBatch();
   });
-  drain();
+  checkEntriesPerBatch();
   seams.finish();
 }
 

@@ -16,7 +16,7 @@ struct Verification {
   std::vector<std::string> faults;  // A line each, which names its files; in the manifests' order.
 };
 
-/// Holds a folder to its manifests: each file's presence, size and hash, and then the seams between the
+/// Checks a folder against its manifests: each file's presence, size and hash, and then the seams between the
 /// files that pass. Throws an InputError if there is no such folder, or no manifest in it.
 Verification verifyFolder(const std::filesystem::path& folder, Workers& workers);
 
