@@ -3,18 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
-#include "format/gltf/glb_writer.hpp"
-#include "format/gltf/gltf_buffer.hpp"
-#include "format/gltf/gltf_document.hpp"
-#include "format/gltf/gltf_reader.hpp"
-#include "format/gltf/gltf_writer.hpp"
-#include "format/obj/obj_reader.hpp"
-#include "format/obj/obj_writer.hpp"
-#include "format/ply/ply_reader.hpp"
-#include "format/ply/ply_writer.hpp"
-#include "format/stl/stl_reader.hpp"
-#include "format/stl/stl_writer.hpp"
+#include "format/read/readers.hpp"
+#include "format/stl/stl_layout.hpp"
+#include "format/writers.hpp"
 
 namespace meshkiln {
 namespace {
@@ -44,7 +37,7 @@ constexpr std::array kFormats{
            .embedsMaterials = true,
            .compressible = true,
            .memoryPerMesh = kMinJsonPerMesh,
-           .leastBytes = leastBufferBytes,
+           .leastBytes = leastGltfBytes,
            .startWriter = startGltfWriter,
            .read = readGltf},
     Format{.extension = "glb",
@@ -61,7 +54,7 @@ constexpr std::array kFormats{
            .compressible = true,
            .mostBytes = kMaxGlbBytes,
            .memoryPerMesh = kMinJsonPerMesh,
-           .leastBytes = leastBufferBytes,
+           .leastBytes = leastGltfBytes,
            .startWriter = startGlbWriter,
            .read = readGltf},
     Format{.extension = "stl",
@@ -92,6 +85,25 @@ std::span<const Format> formats() {
 const Format* findFormat(std::string_view extension) {
   const auto found = std::ranges::find(kFormats, lowerCase(extension), &Format::extension);
   return found == kFormats.end() ? nullptr : &*found;
+}
+
+void readMeshes(const std::filesystem::path& path, const ReadSink& sink) {
+  const Format* const format = findFormat(path.extension().string().erase(0, 1));
+  if (format == nullptr) {
+    std::vector<std::string> endings;
+    for (const Format& known : kFormats) endings.push_back(fmt::format(".{}", known.extension));
+    throw InputError("{}: unknown kind of mesh file; name one that ends in {}", printable(path.string()),
+                     listChoices(std::vector<std::string_view>(endings.begin(), endings.end())));
+  }
+  ReadSink complete = sink;
+  if (!complete.storedVertices) complete.storedVertices = [](std::uint64_t) {};
+  Faults faults;
+  try {
+    format->read(path, complete, faults);
+  } catch (const Unreadable& error) {
+    faults.add(error.what());
+  }
+  if (sink.problem) std::ranges::for_each(faults.lines(), sink.problem);
 }
 
 }  // namespace meshkiln

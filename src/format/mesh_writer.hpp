@@ -44,10 +44,4 @@ class MeshWriter {
   virtual void finish() = 0;
 };
 
-/// The main file's name, for a message.
-std::string nameInMessages(const FileSet& files);
-
-/// What every writer's `finish` throws when it got no mesh.
-[[noreturn]] void refuseEmptyFile(const FileSet& files);
-
 }  // namespace meshkiln

@@ -10,6 +10,7 @@
 namespace meshkiln {
 
 /// Linear light to sRGB within 1e-5, interpolated in a table that a float's leading bits index.
+/// OBJ prints four decimals, for which the 8-bit codes of image/srgb_tables.hpp are too coarse.
 class SrgbTable {
  public:
   SrgbTable() {

@@ -1,6 +1,6 @@
 #include "format/texture_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "format/safe_names.hpp"
 

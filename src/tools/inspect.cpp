@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <limits>
+#include <optional>
 
-#include "format/read_faults.hpp"
+#include "format/read/faults.hpp"
 #include "format/read_meshes.hpp"
 #include "mesh/measure.hpp"
 
@@ -13,19 +15,19 @@ namespace {
 constexpr Fault kDegenerate{"triangle is degenerate", "triangles are degenerate"};
 constexpr Fault kReversed{"triangle has its winding against its normals",
                           "triangles have their winding against their normals"};
-constexpr Fault kClash{"edge lies between triangles of opposite winding",
-                       "edges lie between triangles of opposite winding"};
+constexpr Fault kOppositeWinding{"edge lies between triangles of opposite winding",
+                                 "edges lie between triangles of opposite winding"};
 constexpr Fault kInverted{"normal points against the winding around it",
                           "normals point against the winding around them"};
 
-/// What must outlive some meshes to tell whether they are watertight together.
+/// The open edges of several meshes, which are watertight together if those pair up.
 struct Shell {
   bool hasMeshes = false;
   bool hasArea = false;
   std::vector<OpenEdge> borders;
   std::optional<glm::dvec3> firstOffset;
   bool shifted = false;  // The meshes have different offsets, and so round one point differently.
-  double reach = 0;      // No coordinate lies farther from the first offset.
+  double extent = 0;     // No coordinate lies farther from the first offset.
 
   void add(const Mesh& mesh, const Bounds& local, const SurfaceMeasures& surface) {
     hasArea |= surface.degenerate.count < mesh.elements();
@@ -35,10 +37,10 @@ struct Shell {
     shifted |= mesh.offset != *firstOffset;
     const glm::dvec3 far =
         glm::abs(mesh.offset - *firstOffset) + glm::dvec3(glm::max(-local.low, local.high));
-    reach = std::max({reach, far.x, far.y, far.z});
+    extent = std::max({extent, far.x, far.y, far.z});
   }
 
-  double slack() const { return shifted ? 2 * std::numeric_limits<float>::epsilon() * reach : 0; }
+  double tolerance() const { return shifted ? 2 * std::numeric_limits<float>::epsilon() * extent : 0; }
 };
 
 glm::vec3 inWorld(const Mesh& mesh, const glm::vec3& position) {
@@ -46,7 +48,7 @@ glm::vec3 inWorld(const Mesh& mesh, const glm::vec3& position) {
 }
 
 /// Gives the position too, since a file may number its polygons and vertices otherwise.
-std::string placeOf(const Mesh& mesh, std::string_view what, std::size_t number, std::size_t vertex) {
+std::string describePlace(const Mesh& mesh, std::string_view what, std::size_t number, std::size_t vertex) {
   const glm::vec3 at = inWorld(mesh, mesh.positions[vertex]);
   const std::string owner = mesh.name.empty() ? "" : fmt::format("mesh {}, ", excerpt(mesh.name));
   return fmt::format("{}{} {} at ({}, {}, {})", owner, what, number, at.x, at.y, at.z);
@@ -55,15 +57,16 @@ std::string placeOf(const Mesh& mesh, std::string_view what, std::size_t number,
 void noteFaults(const Mesh& mesh, const SurfaceMeasures& surface, Faults& faults) {
   const auto noteTriangles = [&](const Fault& kind, const Occurrences& found) {
     faults.add(
-        kind, [&] { return placeOf(mesh, "triangle", found.first, mesh.indices[3 * found.first]); },
+        kind, [&] { return describePlace(mesh, "triangle", found.first, mesh.indices[3 * found.first]); },
         found.count);
   };
   noteTriangles(kDegenerate, surface.degenerate);
   noteTriangles(kReversed, surface.reversed);
-  noteTriangles(kClash, surface.clashes);
+  noteTriangles(kOppositeWinding, surface.clashes);
   const Occurrences& inverted = surface.invertedNormals;
   faults.add(
-      kInverted, [&] { return placeOf(mesh, "vertex", inverted.first, inverted.first); }, inverted.count);
+      kInverted, [&] { return describePlace(mesh, "vertex", inverted.first, inverted.first); },
+      inverted.count);
 }
 
 }  // namespace
@@ -92,7 +95,7 @@ Inspection inspect(const std::filesystem::path& path) {
                     .keepDigits = true});
   for (std::string& line : faults.lines()) report.problems.push_back(std::move(line));
   Shell& judged = visible.hasMeshes ? visible : colliders;
-  report.watertight = judged.hasArea && isClosed(std::move(judged.borders), judged.slack());
+  report.watertight = judged.hasArea && isClosed(std::move(judged.borders), judged.tolerance());
   return report;
 }
 

@@ -45,7 +45,7 @@ TEST_CASE_FIXTURE(OldFolder, "an older release's folder is verified, and its dam
   std::string mesh = load("old/tiles_1_0.glb");
   mesh.back() ^= 1;
   save("old/tiles_1_0.glb", mesh);
-  CHECK(contains(runMeshkiln({"verify", "old"}, 1).err, "tiles_1_0.glb"));
+  CHECK(contains(runMeshkiln({"verify", "old"}, 1).err, "tiles_1_0.glb: its hash is not the manifest's"));
 }
 
 TEST_CASE_FIXTURE(OldFolder, "an older release's folder is drawn as a new one is") {

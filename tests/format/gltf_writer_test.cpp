@@ -4,7 +4,7 @@
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "format/gltf/base64_writer.hpp"
-#include "format/gltf/glb_json_bound.hpp"
+#include "format/gltf/gltf_document.hpp"
 #include "format/texture_files.hpp"
 #include "writer_fixtures.hpp"
 
@@ -136,7 +136,7 @@ void checkHolds(const Parsed& file, const std::vector<Mesh>& meshes) {
 
 TEST_CASE_FIXTURE(Scratch, "glTF and GLB hold every topology and set of attributes, in files and streams") {
   std::vector<Mesh> meshes{stripOf("large", 70'000)};
-  for (int i = 0; i < 140; ++i) {  // More than two batches of every array.
+  for (int i = 0; i < 140; ++i) {  // Enough for an array to be kept in several pieces.
     const Topology topology = std::array{Topology::Triangles, Topology::Lines, Topology::Points}[i % 3];
     meshes.push_back(withAttributes(stripOf(fmt::format("[m{}]", i), 3 + i % 5, topology), i % 8));
     meshes.back().offset = {i % 2, 0, i * -0.1};
@@ -249,12 +249,35 @@ TEST_CASE_FIXTURE(Scratch, "a GLB's gap holds the longest names and numbers, and
       mesh.submeshes = {{longMaterial(i), 0, 3}, {longMaterial(1000), 3, 3}, {longMaterial(1001), 6, 3}};
     }
     const FileOutline outline{meshes.size(), 3, kName, 2, true};
-    const Parsed file = parseGlb(written("a.glb", meshes, {.outline = outline}));
-    CHECK(file.at("nodes", count - 1)["name"] == longName(count - 1));
-    CHECK(file.spaces < mostGlbJsonBytes(outline, "meshkiln test") / 6);
-    const Parsed small = parseGlb(written("a.glb", meshes, {.outline = outline, .compress = true}));
-    CHECK(small.spaces < mostGlbJsonBytes(outline, "meshkiln test", true) / 5);
+    for (const bool compress : {false, true}) {
+      const Parsed file = parseGlb(written("a.glb", meshes, {.outline = outline, .compress = compress}));
+      CHECK(file.at("nodes", count - 1)["name"] == longName(count - 1));
+      CHECK(file.spaces < file.document.dump().size() / 4);
+    }
   }
+}
+
+TEST_CASE_FIXTURE(Scratch, "the JSON is the same text whatever the libraries' versions") {
+  Mesh mesh = withTexture(withAttributes(stripOf("a", 3), 2), "rock");
+  mesh.positions = {{0, 0, 0}, {0.1F, 0, 0}, {0, 1e-5F, -2}};
+  mesh.submeshes[0].material =
+      std::make_shared<Material>(Material{.name = "white", .texture = textureNamed("rock")});
+  CHECK(
+      written("a.gltf", {mesh}) ==
+      R"({"buffers":[{"uri":"a.bin","byteLength":68}],"asset":{"generator":"meshkiln test","version":"2.0"},)"
+      R"("scene":0,"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0,"name":"a"}],"meshes":[{"name":"a",)"
+      R"("primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":1},"indices":2,"material":0,"mode":4}]}],)"
+      R"("materials":[{"name":"white","pbrMetallicRoughness":{"baseColorTexture":{"index":0},)"
+      R"("metallicFactor":0.0}}],"textures":[{"sampler":0,"source":0}],"samplers":[{"magFilter":9729,)"
+      R"("minFilter":9987,"wrapS":10497,"wrapT":10497}],"images":[{"name":"rock","uri":"a_rock.png"}],)"
+      R"("accessors":[{"bufferView":0,"componentType":5126,"count":3,)"
+      R"("max":[0.10000000149011612,9.999999747378752e-06,0.0],"min":[0.0,0.0,-2.0],"type":"VEC3"},)"
+      R"({"bufferView":1,"componentType":5126,"count":3,"type":"VEC2"},)"
+      R"({"bufferView":2,"componentType":5123,"count":3,"type":"SCALAR"}],)"
+      R"("bufferViews":[{"buffer":0,"byteLength":36,"target":34962},)"
+      R"({"buffer":0,"byteLength":24,"byteOffset":36,"target":34962},)"
+      R"({"buffer":0,"byteLength":6,"byteOffset":60,"target":34963}]})"
+      "\n");
 }
 
 TEST_CASE_FIXTURE(Scratch, "coarser levels stay out of the scene, and a collider has extras for a material") {
@@ -271,16 +294,22 @@ TEST_CASE_FIXTURE(Scratch, "coarser levels stay out of the scene, and a collider
   CHECK(file.at("nodes", 3)["extras"] == json{{"friction", 0.5}, {"restitution", 0.0}});
   CHECK_FALSE(file.primitive(3).contains("material"));
   meshes.resize(2);
-  CHECK_THROWS_AS(written("a.glb", meshes), std::logic_error);
+  CHECK(contains(messageOf<std::logic_error>([&] { written("a.glb", meshes); }), "levels of detail"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a GLB that would pass 4 GiB is refused, and leaves nothing") {
   // A gap just short of the limit takes no room on the disk.
-  FileOutline outline{.meshes = 2};
-  outline.longestName = (findFormat("glb")->mostBytes - 100'000) / 36;
-  REQUIRE(mostGlbJsonBytes(outline, "meshkiln test") < findFormat("glb")->mostBytes - 50'000);
+  Options options;
+  FileSet unused("unused", "mesh", {.discard = true});
+  Workers workers(1);
+  const auto gapFor = [&](std::uint64_t meshes) {
+    options.outline.meshes = meshes;
+    return GltfDocument::maxGlbJsonBytes({unused, workers, options.outline, "meshkiln test"});
+  };
+  const std::uint64_t perMesh = gapFor(2'000'001) - gapFor(2'000'000), limit = findFormat("glb")->mostBytes;
+  REQUIRE(gapFor((limit - 100'000) / perMesh) < limit - 50'000);
   const std::string message = messageOf<InputError>([&] {
-    written("a.glb", {stripOf("a", 3), stripOf("b", 9000)}, {.outline = outline});
+    written("a.glb", {stripOf("a", 3), stripOf("b", 9000)}, options);
   });
   CHECK(contains(message, "a.glb"));
   CHECK(contains(message, "4 GiB"));
@@ -290,8 +319,11 @@ TEST_CASE_FIXTURE(Scratch, "a GLB that would pass 4 GiB is refused, and leaves n
 
 TEST_CASE_FIXTURE(Scratch, "a GLB that breaks its outline fails rather than be corrupt") {
   const std::vector meshes(30, stripOf("a", 3));
-  CHECK_THROWS_AS(written("a.glb", meshes, {.outline = {.meshes = 1}}), std::logic_error);
-  CHECK_THROWS_AS(written("a.glb", meshes, {.outline = {.meshes = 2}}), std::logic_error);
+  for (const std::uint64_t planned : {1, 2}) {
+    CHECK(contains(messageOf<std::logic_error>([&] { written("a.glb", meshes, {.outline = {planned}}); }),
+                   "than its outline says"));
+    CHECK(contents().empty());
+  }
 }
 
 TEST_CASE_FIXTURE(Scratch, "base64 gives the RFC's examples, however the bytes are cut") {

@@ -110,9 +110,9 @@ TEST_CASE("OBJ indices carry on past eight digits and past 32 bits") {
   const Mesh mesh = withAttributes(stripOf("a", 3), 2);
   const auto faceFrom = [&](std::uint64_t first) {
     const ObjLines lines(mesh, {first, first, 1}, 6);
-    std::string text(lines.length(ObjLine::Element).most + kPrintSlack, ' ');
+    std::string text(lines.length(ObjLine::Element).max + kPrintSlack, ' ');
     text.resize(lines.print(text.data(), ObjLine::Element, 0, 1) - text.data());
-    CHECK(text.size() <= lines.length(ObjLine::Element).most);
+    CHECK(text.size() <= lines.length(ObjLine::Element).max);
     return text;
   };
   CHECK(faceFrom(99'999'998) == "f 99999998/99999998 99999999/99999999 100000000/100000000\n");

@@ -92,9 +92,12 @@ TEST_CASE_FIXTURE(Scratch, "only an absent file or an unknown extension throws")
   CHECK(contains(read("absent.obj"), "absent.obj"));
   CHECK(contains(read("absent.glb"), "absent.glb"));
   CHECK(contains(read("a.fbx"), ".obj, .gltf"));
-  for (const char* name : {"a.OBJ", "a.gltf", "a.glb"}) {
-    CHECK_FALSE(readBack(name, "").problems.empty());
-    CHECK_FALSE(readBack(name, "<html>\x01\xFF</html>").problems.empty());
+  const std::string page = "<html>\x01\xFF</html>";
+  CHECK(readBack("a.OBJ", "").problems == "the file holds no vertices\n");
+  CHECK(contains(readBack("a.OBJ", page).problems, "1 line is not OBJ: line 1"));
+  for (const char* name : {"a.gltf", "a.glb"}) {
+    CHECK(readBack(name, "").problems == "the file is empty\n");
+    CHECK(readBack(name, page).problems == "the JSON is corrupt at byte 1\n");
   }
 }
 
@@ -165,7 +168,7 @@ TEST_CASE_FIXTURE(Scratch, "OBJ colours, UVs and materials arrive in the convent
   CHECK_FALSE(wood.texture->repeats);
 }
 
-TEST_CASE_FIXTURE(Scratch, "what tinyobjloader accepts silently is reported, and the face left out") {
+TEST_CASE_FIXTURE(Scratch, "a faulty OBJ line is reported with its number, and its face left out") {
   const std::vector<std::pair<std::string, std::string>> cases{{"v nan 0 0\nf 1 2 5", "not finite"},
                                                                {"v 0 -inf 0\nf 1 2 5", "not finite"},
                                                                {"v 1e39 0 0\nf 1 2 5", "not finite"},
@@ -182,6 +185,7 @@ TEST_CASE_FIXTURE(Scratch, "what tinyobjloader accepts silently is reported, and
                                                                {"f 1 2", "malformed"},
                                                                {"f 1 2 3x", "malformed"},
                                                                {"f 1 2 /3", "malformed"},
+                                                               {"f 1/1 2 3", "malformed"},
                                                                {"f 1/1/1/1 2 3", "malformed"}};
   for (const auto& entry : cases) {
     CAPTURE(entry.first);

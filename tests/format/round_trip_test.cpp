@@ -65,8 +65,9 @@ TEST_CASE_FIXTURE(Scratch, "STL and PLY have the same bytes in a file, in a stre
     CHECK(largestGap(ply.colors, meshes[0].colors) < 0.007F);
     CHECK(ply.uvs.back() == meshes[0].uvs.back());
   }
-  CHECK_THROWS_AS(written("b.stl", {}, {.outline = {.leastBytes = findFormat("stl")->mostBytes + 1}}),
-                  InputError);
+  const Options tooLarge{.outline = {.leastBytes = findFormat("stl")->mostBytes + 1}};
+  CHECK(contains(messageOf<InputError>([&] { written("b.stl", {}, tooLarge); }),
+                 "b.stl: an STL file holds at most 4,294,967,295 triangles"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "PLY holds quads, lines and points, and its data never begins with a line feed") {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/read_file.hpp"
-#include "format/read_parts.hpp"
+#include "format/read/readers.hpp"
 #include "fuzz/jobs.hpp"
 #include "fuzz/mutators.hpp"
 #include "tools/inspect.hpp"

@@ -41,7 +41,7 @@ void printMesh(const char* stage, const Mesh& mesh) {
   for (const auto& [kind, count] : {std::pair{ObjLine::Position, mesh.positions.size()},
                                     {ObjLine::Normal, mesh.normals.size()},
                                     {ObjLine::Element, mesh.elements()}}) {
-    std::string text(count * lines.length(kind).most + kPrintSlack, '\0');
+    std::string text(count * lines.length(kind).max + kPrintSlack, '\0');
     text.resize(lines.print(text.data(), kind, 0, count) - text.data());
     print("  as OBJ", text);
   }

@@ -8,6 +8,7 @@
 
 #include "base/bytes.hpp"
 #include "format/gltf/meshopt_codec.hpp"
+#include "format/writers.hpp"
 
 namespace meshkiln {
 namespace {
@@ -49,7 +50,7 @@ StoredNormal storedNormal(const glm::vec3& normal) {
   return {code(normal.x, normal.y), code(normal.y, normal.x), kOne, 0};
 }
 
-/// Converts in pieces that stay in the cache, yet are large enough to pass the file's own buffer by.
+/// Converts in pieces that stay in the cache, yet are too large for the file to buffer them again.
 template <typename Stored, typename Value, typename Convert>
 void writeConverted(std::span<const Value> values, Convert convert, const ByteSink& sink) {
   constexpr std::size_t kPieceBytes = std::size_t{120} << 10;
@@ -107,7 +108,27 @@ void writeBlocks(std::span<const BufferBlock> blocks, const ByteSink& sink) {
   }
 }
 
-std::uint64_t leastBufferBytes(const Content& content) {
+void compressViews(std::span<const BufferView> views, std::span<std::string> encoded, Workers& workers) {
+  const auto compress = [&](std::size_t index, std::size_t /*slot*/) {
+    const auto& [block, use, count, indices] = views[index];
+    if (use == ViewUse::Triangles) encoded[index] = encodeTriangles(indices);
+    if (use == ViewUse::OtherIndices) encoded[index] = encodeIndices(indices);
+    if (use != ViewUse::Vertices) return;
+    std::string converted;
+    const auto* const plain = std::get_if<std::string_view>(&block);
+    if (plain == nullptr) {
+      converted.reserve(storedBytes(block));
+      writeBlock(block, [&](std::string_view piece) { converted += piece; });
+    }
+    encoded[index] = encodeVertices(plain != nullptr ? *plain : converted, storedBytes(block) / count);
+  };
+  constexpr std::size_t kValuesWorthThreads = 4096;
+  if (!views.empty() && views.front().count >= kValuesWorthThreads)
+    return workers.inOrder(views.size(), {.produce = compress, .consume = [](std::size_t, std::size_t) {}});
+  for (std::size_t index = 0; index < views.size(); ++index) compress(index, 0);
+}
+
+std::uint64_t leastGltfBytes(const Content& content) {
   const std::uint64_t perNormal = content.compressed ? sizeof(StoredNormal) : sizeof(glm::vec3);
   const std::uint64_t perVertex = sizeof(glm::vec3) + (content.normals ? perNormal : 0) +
                                   (content.uvs ? sizeof(glm::vec2) : 0) +

@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <variant>
 
-#include "format/formats.hpp"
+#include "base/workers.hpp"
+#include "mesh/mesh.hpp"
 
 namespace meshkiln {
 
@@ -41,7 +44,16 @@ std::uint64_t storedBytes(const BufferBlock& block);
 /// Hands the blocks to `sink` in pieces, each block padded with zeros to a multiple of four bytes.
 void writeBlocks(std::span<const BufferBlock> blocks, const ByteSink& sink);
 
-/// A buffer with this content cannot be smaller.
-std::uint64_t leastBufferBytes(const Content& content);
+enum class ViewUse { Image, Vertices, Triangles, OtherIndices };
+
+struct BufferView {
+  BufferBlock block;
+  ViewUse use = ViewUse::Image;
+  std::size_t count = 0;                     // Vertices or indices.
+  std::span<const std::uint32_t> indices{};  // Those of `block`, if it holds any.
+};
+
+/// Fills `encoded` with the bytes of each view under EXT_meshopt_compression. An image's stay empty.
+void compressViews(std::span<const BufferView> views, std::span<std::string> encoded, Workers& workers);
 
 }  // namespace meshkiln

@@ -4,19 +4,20 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "format/gltf/gltf_buffer.hpp"
+#include "format/mesh_writer.hpp"
 
 namespace meshkiln {
 
-/// The shortest text of a node, its mesh and the accessor and view of its positions.
-inline constexpr std::uint64_t kMinJsonPerMesh = 230;
-
-/// The JSON of a glTF file with one stored buffer, and the layout of that buffer. Holds text, and no mesh
-/// data.
+/// The JSON of a glTF file, and the layout of its buffer. Holds no mesh data.
 class GltfDocument {
  public:
+  /// The JSON opens with the buffer, so that its data URI can be written as the meshes arrive.
+  static constexpr std::string_view kOpening = R"({"buffers":[{)";
+
   /// Puts a texture in a file and gives that file's name.
   using PlaceTexture = std::function<std::string(const Texture&)>;
 
@@ -32,8 +33,11 @@ class GltfDocument {
   /// A multiple of four.
   std::uint64_t bufferBytes() const;
 
-  /// Writes the rest of a document that begins with `{"buffers":[{...}`. Call it once, last.
-  void writeAfterFirstBuffer(const ByteSink& sink);
+  /// Writes all that follows `kOpening` and the buffer's `"uri":"...",`, if it has one.
+  void writeRest(const ByteSink& sink) const;
+
+  /// The JSON of a GLB that keeps to the context's outline is never longer than this.
+  static std::uint64_t maxGlbJsonBytes(const WriterContext& context);
 
  private:
   class Builder;

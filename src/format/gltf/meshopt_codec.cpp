@@ -10,9 +10,9 @@
 namespace meshkiln {
 namespace {
 
-/// `encode` fills a buffer of `mostBytes` and returns how much of it was needed.
+/// `encode` fills a buffer of `maxBytes` and returns how much of it was needed.
 template <typename Encode>
-std::string encoded(std::size_t mostBytes, Encode encode) {
+std::string encoded(std::size_t maxBytes, Encode encode) {
   // The library's defaults are not the versions that the extension specifies.
   static std::once_flag versionsChosen;
   std::call_once(versionsChosen, [] {
@@ -20,13 +20,13 @@ std::string encoded(std::size_t mostBytes, Encode encode) {
     meshopt_encodeIndexVersion(1);
   });
   using Bytes = unsigned char[];  // NOLINT(modernize-avoid-c-arrays): most of it is never touched.
-  const auto room = std::make_unique_for_overwrite<Bytes>(mostBytes);
-  const std::size_t size = encode(room.get(), mostBytes);
+  const auto room = std::make_unique_for_overwrite<Bytes>(maxBytes);
+  const std::size_t size = encode(room.get(), maxBytes);
   if (size == 0) throw std::logic_error("meshoptimizer needs more room than it asked for");
   return {reinterpret_cast<const char*>(room.get()), size};
 }
 
-std::size_t verticesUnder(std::span<const std::uint32_t> indices) {
+std::size_t vertexCountOf(std::span<const std::uint32_t> indices) {
   return std::size_t{std::ranges::max(indices)} + 1;
 }
 
@@ -51,15 +51,15 @@ std::string encodeVertices(std::string_view bytes, std::size_t stride) {
 }
 
 std::string encodeTriangles(std::span<const std::uint32_t> indices) {
-  const std::size_t most = meshopt_encodeIndexBufferBound(indices.size(), verticesUnder(indices));
-  return encoded(most, [&](unsigned char* room, std::size_t size) {
+  const std::size_t bound = meshopt_encodeIndexBufferBound(indices.size(), vertexCountOf(indices));
+  return encoded(bound, [&](unsigned char* room, std::size_t size) {
     return meshopt_encodeIndexBuffer(room, size, indices.data(), indices.size());
   });
 }
 
 std::string encodeIndices(std::span<const std::uint32_t> indices) {
-  const std::size_t most = meshopt_encodeIndexSequenceBound(indices.size(), verticesUnder(indices));
-  return encoded(most, [&](unsigned char* room, std::size_t size) {
+  const std::size_t bound = meshopt_encodeIndexSequenceBound(indices.size(), vertexCountOf(indices));
+  return encoded(bound, [&](unsigned char* room, std::size_t size) {
     return meshopt_encodeIndexSequence(room, size, indices.data(), indices.size());
   });
 }

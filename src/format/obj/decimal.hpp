@@ -8,7 +8,7 @@
 #include <string>
 
 // Numbers as text, eight digits to a machine word. Each `print` returns the end of its text, and may
-// scribble on up to `kPrintSlack` bytes beyond it.
+// overwrite up to `kPrintSlack` bytes beyond it.
 
 namespace meshkiln {
 

@@ -20,7 +20,7 @@ struct ObjNumbering {
 /// Bytes in one line.
 struct LineLength {
   std::size_t typical = 0;
-  std::size_t most = 0;
+  std::size_t max = 0;
 };
 
 /// Prints any range of one mesh's lines, on any number of threads at once.

@@ -1,22 +1,18 @@
-#include "format/obj/obj_writer.hpp"
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
-#include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
-#include "format/obj/mtl_writer.hpp"
 #include "format/obj/obj_lines.hpp"
 #include "format/safe_names.hpp"
+#include "format/texture_files.hpp"
+#include "format/writers.hpp"
 
 namespace meshkiln {
 namespace {
-
-/// Text of this size is still in the cache when it is written, and is worth a system call.
-constexpr std::size_t kSliceBytes = std::size_t{192} << 10;
 
 /// Lines of one kind, after some text of their own.
 struct Run {
@@ -30,7 +26,7 @@ struct Run {
 struct Slice {
   std::vector<Run> runs;
   std::size_t typicalBytes = 0;
-  std::size_t mostBytes = 0;
+  std::size_t maxBytes = 0;
 };
 
 std::vector<Slice> sliced(std::vector<Run> runs, const ObjLines& lines) {
@@ -42,7 +38,7 @@ std::vector<Slice> sliced(std::vector<Run> runs, const ObjLines& lines) {
       Slice& slice = slices.back();
       const std::size_t count = std::min(rest.count, (kSliceBytes - slice.typicalBytes) / length.typical + 1);
       slice.typicalBytes += count * length.typical;
-      slice.mostBytes += count * length.most + rest.heading.size();
+      slice.maxBytes += count * length.max + rest.heading.size();
       slice.runs.push_back({std::exchange(rest.heading, {}), rest.kind, rest.first, count});
       rest.first += count;
       rest.count -= count;
@@ -55,8 +51,8 @@ std::vector<Slice> sliced(std::vector<Run> runs, const ObjLines& lines) {
 class SliceText {
  public:
   void print(const Slice& slice, const ObjLines& lines) {
-    if (capacity_ < slice.mostBytes + kPrintSlack) {
-      capacity_ = std::bit_ceil(slice.mostBytes + kPrintSlack);
+    if (capacity_ < slice.maxBytes + kPrintSlack) {
+      capacity_ = std::bit_ceil(slice.maxBytes + kPrintSlack);
       bytes_ = std::make_unique_for_overwrite<Bytes>(capacity_);
     }
     end_ = bytes_.get();
@@ -74,16 +70,37 @@ class SliceText {
   char* end_ = nullptr;
 };
 
+/// An MTL material's lines. Pr and Pm are exact. For readers that know only Phong, the highlight fades and
+/// widens with roughness; Ns follows Blender's convention, from which it recovers the roughness.
+std::string mtlLinesOf(const Material& material) {
+  const auto number = [](double value, int decimals = 6) {
+    return DecimalPrinter(decimals).text(static_cast<float>(value));
+  };
+  const auto triple = [&](const glm::dvec3& color) {
+    return fmt::format("{} {} {}", number(color.r), number(color.g), number(color.b));
+  };
+  const double gloss = 1 - material.roughness;
+  const glm::dvec3 highlight = glm::dvec3(0.5) * (1 - material.metallic) + material.color * material.metallic;
+  return fmt::format("Kd {}\nKs {}\nNs {}\nillum 2\nPr {}\nPm {}\n", triple(material.color),
+                     triple(highlight * gloss), number(1000 * gloss * gloss, 3), number(material.roughness),
+                     number(material.metallic));
+}
+
 class ObjWriter final : public MeshWriter {
  public:
   explicit ObjWriter(const WriterContext& context)
-      : context_(context), file_(context.files.main()), texts_(context.workers.slots()) {
+      : context_(context), file_(context.files.main()), textures_(context), texts_(context.workers.slots()) {
     file_.expect(context.outline.leastBytes);
     file_.write(fmt::format("# {}\n", context.generator));
   }
 
   void add(const Mesh& mesh, const Bounds& /*bounds*/) override {
-    if (!materials_ && mesh.submeshes.front().material && !context_.files.standsAlone()) startMaterials();
+    if (mtl_ == nullptr && mesh.submeshes.front().material && !context_.files.standsAlone()) {
+      const std::string name = safeFileName(context_.files.path().stem().string(), "mtl");
+      mtl_ = &context_.files.add(name, "material");
+      mtl_->write(fmt::format("# {}\n", context_.generator));
+      file_.write(fmt::format("mtllib {}\n", name));
+    }
     const ObjLines lines(mesh, next_, context_.precision);
     const std::vector<Slice> slices = sliced(runsOf(mesh), lines);
     context_.workers.inOrder(
@@ -100,9 +117,15 @@ class ObjWriter final : public MeshWriter {
   }
 
  private:
-  void startMaterials() {
-    materials_.emplace(context_);
-    file_.write(fmt::format("mtllib {}\n", materials_->fileName()));
+  /// The word for `usemtl`. Writes the material the first time.
+  std::string useMaterial(const Mesh& mesh, const Material& material) {
+    std::string word = safeWord(material.name);
+    if (materialNames_.insert(material.name).second) {
+      mtl_->write(fmt::format("\nnewmtl {}\n{}", word, mtlLinesOf(material)));
+      if (const Texture* texture = textureOn(mesh, material))
+        mtl_->write(fmt::format("map_Kd {}\n", textures_.place(*texture)));
+    }
+    return word;
   }
 
   /// Importers split a file at different statements, so every object has `o`, `g` and `usemtl`.
@@ -114,8 +137,8 @@ class ObjWriter final : public MeshWriter {
     const std::size_t corners = cornersOf(mesh.topology);
     std::string heading = fmt::format("g {}\n", safeWord(mesh.name));
     for (const Submesh& submesh : mesh.submeshes) {
-      if (const Material* material = submesh.material.get(); material != nullptr && materials_)
-        heading += fmt::format("usemtl {}\n", materials_->use(*material, textureOn(mesh, *material)));
+      if (submesh.material && mtl_ != nullptr)
+        heading += fmt::format("usemtl {}\n", useMaterial(mesh, *submesh.material));
       runs.push_back(
           {std::exchange(heading, {}), ObjLine::Element, submesh.first / corners, submesh.count / corners});
     }
@@ -124,8 +147,10 @@ class ObjWriter final : public MeshWriter {
 
   WriterContext context_;
   OutputFile& file_;
+  OutputFile* mtl_ = nullptr;  // Started by the first mesh that has a material.
+  std::set<std::string> materialNames_;
+  TextureFiles textures_;
   std::vector<SliceText> texts_;  // One for each of the workers' slots.
-  std::optional<MtlWriter> materials_;
   ObjNumbering next_;
 };
 

@@ -1,13 +1,15 @@
-#include "format/ply/ply_writer.hpp"
-
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
 #include <optional>
 #include <stdexcept>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "format/ply/spool.hpp"
-#include "format/records.hpp"
 #include "format/srgb_table.hpp"
+#include "format/writers.hpp"
 
 namespace meshkiln {
 namespace {
@@ -18,8 +20,8 @@ struct PlyLayout {
   bool normals = false;
   bool uvs = false;
   bool colors = false;
-  /// Assimp drops the first byte of the data if it is a line feed. If it would be, a zero leads each
-  /// vertex: any other way out would move a vertex, or fail on some mesh.
+  /// Assimp drops the first byte of the data if it is a line feed. Each vertex then begins with a zero,
+  /// which unlike reordering or nudging the vertices works for every mesh.
   bool padded = false;
   bool operator==(const PlyLayout&) const = default;
 

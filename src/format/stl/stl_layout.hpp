@@ -8,12 +8,14 @@
 namespace meshkiln {
 
 inline constexpr std::uint64_t kStlTextBytes = 80;
-inline constexpr std::uint64_t kStlHeadBytes = 84;
+inline constexpr std::uint64_t kStlHeaderBytes = 84;
 inline constexpr std::uint64_t kStlFacetBytes = 50;
 inline constexpr std::uint64_t kMaxStlFacets = 0xFFFF'FFFF;
 
 constexpr std::uint64_t stlBytes(std::uint64_t facets) {
-  return kStlHeadBytes + facets * kStlFacetBytes;
+  return kStlHeaderBytes + facets * kStlFacetBytes;
 }
+
+inline constexpr std::uint64_t kMaxStlBytes = stlBytes(kMaxStlFacets);
 
 }  // namespace meshkiln

@@ -1,11 +1,10 @@
-#include "format/stl/stl_writer.hpp"
-
 #include <glm/geometric.hpp>
 #include <stdexcept>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "format/records.hpp"
+#include "format/stl/stl_layout.hpp"
+#include "format/writers.hpp"
 
 namespace meshkiln {
 namespace {
@@ -39,7 +38,7 @@ class StlWriter final : public MeshWriter {
         manyMeshes_(context.outline.meshes > 1) {
     checkLength(context.outline.leastBytes);
     if (!manyMeshes_) return;
-    file_.leaveGap(kStlHeadBytes);
+    file_.leaveGap(kStlHeaderBytes);
     file_.expect(context.outline.leastBytes);
   }
 
@@ -50,7 +49,7 @@ class StlWriter final : public MeshWriter {
     checkLength(stlBytes(facets_));
     if (!manyMeshes_) {
       file_.expect(stlBytes(facets_));
-      file_.write(head());
+      file_.write(header());
     }
     records_.write(
         file_, mesh.elements(), kStlFacetBytes, [&](char* out, std::size_t first, std::size_t end) {
@@ -60,7 +59,7 @@ class StlWriter final : public MeshWriter {
 
   void finish() override {
     if (facets_ == 0) refuseEmptyFile(files_);
-    if (manyMeshes_) file_.fillGap(head());
+    if (manyMeshes_) file_.fillGap(header());
   }
 
  private:
@@ -71,9 +70,9 @@ class StlWriter final : public MeshWriter {
   }
 
   /// It must not begin with "solid", which marks the text form.
-  std::string head() const {
+  std::string header() const {
     std::string bytes = ("Binary STL from " + generator_).substr(0, kStlTextBytes);
-    bytes.resize(kStlHeadBytes, '\0');
+    bytes.resize(kStlHeaderBytes, '\0');
     put(&bytes[kStlTextBytes], static_cast<std::uint32_t>(facets_));
     return bytes;
   }

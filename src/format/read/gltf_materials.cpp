@@ -1,20 +1,16 @@
-#include "format/gltf/read_gltf_materials.hpp"
+#include "format/read/gltf_materials.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "base/portable_math.hpp"
-#include "format/read_parts.hpp"
+#include "format/read/readers.hpp"
 
 namespace meshkiln {
 namespace {
 
 constexpr Fault kBrokenTexture{"texture cannot be found", "textures cannot be found"};
-
-double unit(double value) {
-  return std::clamp(value, 0.0, 1.0);
-}
 
 /// Cosine and sine by their series, since the C library's differ between platforms.
 glm::dvec2 directionOf(double radians) {
@@ -37,45 +33,46 @@ glm::dvec2 pairOr(const tinygltf::Value& value, double absent) {
   return {numberOr(value.Get(0), absent), numberOr(value.Get(1), absent)};
 }
 
-void layTexture(const tinygltf::TextureInfo& info, GltfLook& look) {
-  look.uvSet = info.texCoord;
+void readUvMapping(const tinygltf::TextureInfo& info, GltfMaterial& result) {
+  result.uvSet = info.texCoord;
   const auto found = info.extensions.find("KHR_texture_transform");
   if (found == info.extensions.end() || !found->second.IsObject()) return;
   const tinygltf::Value& transform = found->second;
   const glm::dvec2 turn = directionOf(numberOr(transform.Get("rotation"), 0));
   const glm::dvec2 scale = pairOr(transform.Get("scale"), 1);
-  look.uvTransform = glm::dmat3x2(glm::dvec2(turn.x, -turn.y) * scale.x, glm::dvec2(turn.y, turn.x) * scale.y,
-                                  pairOr(transform.Get("offset"), 0));
-  if (transform.Get("texCoord").IsInt()) look.uvSet = transform.Get("texCoord").GetNumberAsInt();
+  result.uvTransform = glm::dmat3x2(glm::dvec2(turn.x, -turn.y) * scale.x,
+                                    glm::dvec2(turn.y, turn.x) * scale.y, pairOr(transform.Get("offset"), 0));
+  if (transform.Get("texCoord").IsInt()) result.uvSet = transform.Get("texCoord").GetNumberAsInt();
 }
 
 }  // namespace
 
-const GltfLook& GltfMaterials::lookOf(int material) {
-  if (!looks_.contains(material)) {
-    looks_[material] = convert(material == -1 ? tinygltf::Material()
-                                              : itemOf(file_.model().materials, material, "material"));
+const GltfMaterial& GltfMaterials::at(int material) {
+  if (!materials_.contains(material)) {
+    materials_[material] = convert(material == -1 ? tinygltf::Material()
+                                                  : itemOf(file_.model().materials, material, "material"));
   }
-  return looks_[material];
+  return materials_[material];
 }
 
-GltfLook GltfMaterials::convert(const tinygltf::Material& source) {
+GltfMaterial GltfMaterials::convert(const tinygltf::Material& source) {
+  const auto unit = [](double value) { return std::clamp(value, 0.0, 1.0); };
   const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
   Material material{
       .name = source.name, .roughness = unit(pbr.roughnessFactor), .metallic = unit(pbr.metallicFactor)};
   if (pbr.baseColorFactor.size() == 4) {
     for (int i = 0; i < 3; ++i) material.color[i] = linearToSrgb(unit(pbr.baseColorFactor[i]));
   }
-  GltfLook look;
-  layTexture(pbr.baseColorTexture, look);
+  GltfMaterial result;
+  readUvMapping(pbr.baseColorTexture, result);
   try {
     if (pbr.baseColorTexture.index != -1) material.texture = textureAt(pbr.baseColorTexture.index);
   } catch (const Unreadable& error) {
     faults_.add(kBrokenTexture,
                 [&] { return fmt::format("material {}, {}", excerpt(source.name), error.what()); });
   }
-  look.material = std::make_shared<const Material>(std::move(material));
-  return look;
+  result.material = std::make_shared<const Material>(std::move(material));
+  return result;
 }
 
 std::shared_ptr<const Texture> GltfMaterials::textureAt(int index) {

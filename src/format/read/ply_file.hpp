@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "format/read_faults.hpp"
-#include "format/read_words.hpp"
+#include "format/read/faults.hpp"
+#include "format/read/words.hpp"
 
 namespace meshkiln {
 

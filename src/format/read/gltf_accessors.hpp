@@ -5,7 +5,7 @@
 #include <glm/vec3.hpp>
 #include <vector>
 
-#include "format/gltf/read_gltf_file.hpp"
+#include "format/read/gltf_file.hpp"
 
 namespace meshkiln {
 
@@ -26,10 +26,11 @@ class Accessors {
  private:
   template <typename Value>
   std::vector<Value> decode(int index, int type);
-  void spend(std::uint64_t count);
+  /// Throws if the mesh has now asked for too many.
+  void countValues(std::uint64_t count);
 
   GltfFile& file_;
-  std::uint64_t spent_ = 0;
+  std::uint64_t values_ = 0;
 };
 
 }  // namespace meshkiln

@@ -1,4 +1,4 @@
-#include "format/gltf/read_gltf_accessors.hpp"
+#include "format/read/gltf_accessors.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -8,7 +8,7 @@ namespace meshkiln {
 namespace {
 
 /// Values in a buffer view, known to lie inside it.
-struct Layout {
+struct AccessorData {
   const char* first = nullptr;
   std::size_t stride = 0;
   int componentType = 0;
@@ -42,22 +42,21 @@ float toFloat(Stored value, bool normalized) {
 }
 
 template <glm::length_t Size>
-void convert(const Layout& layout, std::vector<glm::vec<Size, float>>& values) {
-  withComponentType(layout.componentType, [&]<typename Stored>(Stored) {
+void convert(const AccessorData& data, std::vector<glm::vec<Size, float>>& values) {
+  withComponentType(data.componentType, [&]<typename Stored>(Stored) {
     for (std::size_t i = 0; i < values.size(); ++i) {
       for (glm::length_t axis = 0; axis < Size; ++axis) {
-        values[i][axis] = toFloat(load<Stored>(layout.first + i * layout.stride + axis * sizeof(Stored)),
-                                  layout.normalized);
+        values[i][axis] =
+            toFloat(load<Stored>(data.first + i * data.stride + axis * sizeof(Stored)), data.normalized);
       }
     }
   });
 }
 
-void convert(const Layout& layout, std::vector<std::uint32_t>& values) {
-  withComponentType(layout.componentType, [&]<typename Stored>(Stored) {
+void convert(const AccessorData& data, std::vector<std::uint32_t>& values) {
+  withComponentType(data.componentType, [&]<typename Stored>(Stored) {
     if constexpr (std::is_unsigned_v<Stored>) {
-      for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = load<Stored>(layout.first + i * layout.stride);
+      for (std::size_t i = 0; i < values.size(); ++i) values[i] = load<Stored>(data.first + i * data.stride);
     } else {
       throw Unreadable("indices are not unsigned integers");
     }
@@ -65,7 +64,7 @@ void convert(const Layout& layout, std::vector<std::uint32_t>& values) {
 }
 
 /// `index` names the accessor in messages.
-Layout layoutOf(GltfFile& file, const tinygltf::Accessor& accessor, int index) {
+AccessorData dataOf(GltfFile& file, const tinygltf::Accessor& accessor, int index) {
   const std::string_view bytes = file.bufferView(accessor.bufferView);
   std::size_t size = tinygltf::GetNumComponentsInType(accessor.type);
   withComponentType(accessor.componentType, [&](auto zero) { size *= sizeof zero; });
@@ -78,16 +77,16 @@ Layout layoutOf(GltfFile& file, const tinygltf::Accessor& accessor, int index) {
   return {bytes.data() + (bytes.size() - room), stride, accessor.componentType, accessor.normalized};
 }
 
-/// The places or the values of a sparse accessor, which lie like those of a plain one.
+/// The indices or the values of a sparse accessor, which lie like those of a plain one.
 template <typename Value>
-std::vector<Value> sparsePart(GltfFile& file, tinygltf::Accessor part, int bufferView, int byteOffset,
+std::vector<Value> sparsePart(GltfFile& file, tinygltf::Accessor part, int bufferView, std::size_t byteOffset,
                               int index) {
   part.bufferView = bufferView;
   part.byteOffset = byteOffset;
   part.count = part.sparse.count;
-  const Layout layout = layoutOf(file, part, index);
+  const AccessorData data = dataOf(file, part, index);
   std::vector<Value> values(part.count);
-  convert(layout, values);
+  convert(data, values);
   return values;
 }
 
@@ -98,13 +97,13 @@ void applySparse(GltfFile& file, int index, std::vector<Value>& values) {
   tinygltf::Accessor scalars = accessor;
   scalars.type = TINYGLTF_TYPE_SCALAR;
   scalars.componentType = sparse.indices.componentType;
-  const auto places =
+  const auto indices =
       sparsePart<std::uint32_t>(file, scalars, sparse.indices.bufferView, sparse.indices.byteOffset, index);
-  const auto news =
+  const auto replacements =
       sparsePart<Value>(file, accessor, sparse.values.bufferView, sparse.values.byteOffset, index);
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    if (places[i] >= values.size()) throw Unreadable("a sparse index of accessor {} is out of range", index);
-    values[places[i]] = news[i];
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    if (indices[i] >= values.size()) throw Unreadable("a sparse index of accessor {} is out of range", index);
+    values[indices[i]] = replacements[i];
   }
 }
 
@@ -115,10 +114,10 @@ std::vector<Value> Accessors::decode(int index, int type) {
   const tinygltf::Accessor& accessor = itemOf(file_.model().accessors, index, "accessor");
   if (accessor.type != type) throw Unreadable("accessor {} has the wrong type for its use", index);
   const bool stored = accessor.bufferView != -1;
-  const Layout layout = stored ? layoutOf(file_, accessor, index) : Layout{};
-  spend(accessor.count);
+  const AccessorData data = stored ? dataOf(file_, accessor, index) : AccessorData{};
+  countValues(accessor.count);
   std::vector<Value> values(accessor.count, Value(0));
-  if (stored) convert(layout, values);
+  if (stored) convert(data, values);
   if (accessor.sparse.isSparse) applySparse(file_, index, values);
   return values;
 }
@@ -141,18 +140,18 @@ std::vector<std::uint32_t> Accessors::indices(int accessor) {
 }
 
 std::vector<std::uint32_t> Accessors::sequence(std::size_t count) {
-  spend(count);
+  countValues(count);
   std::vector<std::uint32_t> indices(count);
   std::iota(indices.begin(), indices.end(), 0);
   return indices;
 }
 
-void Accessors::spend(std::uint64_t count) {
+void Accessors::countValues(std::uint64_t count) {
   // An accessor needs no bytes behind it, and any number of primitives can share one that has them.
   const std::uint64_t allowed =
       std::min((std::uint64_t{1} << 22) + 4 * file_.bytesRead(), std::uint64_t{1} << 32);
-  if (count > allowed - spent_) throw Unreadable("the mesh claims far more values than the file holds");
-  spent_ += count;
+  if (count > allowed - values_) throw Unreadable("the mesh claims far more values than the file holds");
+  values_ += count;
 }
 
 }  // namespace meshkiln

@@ -1,4 +1,4 @@
-#include "format/obj/mtl_reader.hpp"
+#include "format/read/mtl_reader.hpp"
 
 #include <tiny_obj_loader.h>
 
@@ -6,8 +6,8 @@
 #include <set>
 #include <sstream>
 
-#include "format/read_parts.hpp"
-#include "format/read_words.hpp"
+#include "format/read/readers.hpp"
+#include "format/read/words.hpp"
 
 namespace meshkiln {
 namespace {
@@ -37,7 +37,7 @@ std::vector<fs::path> filesOf(const fs::path& folder, const std::string& library
   return files;
 }
 
-std::vector<tinyobj::material_t> parse(std::string_view text) {
+std::vector<tinyobj::material_t> parseMtl(std::string_view text) {
   std::stringstream stream;
   for (text = withoutByteOrderMark(text); !text.empty();) {
     const std::string_view line = trimmed(withoutComment(takeLine(text)));
@@ -54,12 +54,9 @@ std::vector<tinyobj::material_t> parse(std::string_view text) {
   return materials;
 }
 
-double unit(float value) {
-  return value > 0 ? std::min<double>(value, 1) : 0;
-}
-
-SharedMaterial convert(const tinyobj::material_t& source, const fs::path& folder, Textures& textures,
-                       const ReadSink& sink) {
+SharedMaterial materialFromMtl(const tinyobj::material_t& source, const fs::path& folder, Textures& textures,
+                               const ReadSink& sink) {
+  const auto unit = [](float value) { return value > 0 ? std::min<double>(value, 1) : 0; };
   Material material{.name = source.name,
                     .color = {unit(source.diffuse[0]), unit(source.diffuse[1]), unit(source.diffuse[2])},
                     .roughness = unit(source.roughness),
@@ -85,9 +82,9 @@ std::map<std::string, SharedMaterial> readMaterialLibraries(const fs::path& fold
   for (const std::string& library : libraries) {
     for (const fs::path& file : filesOf(folder, library)) {
       if (!seen.insert(file).second) continue;
-      for (const tinyobj::material_t& source : parse(readCompanion(file, sink).value_or(""))) {
+      for (const tinyobj::material_t& source : parseMtl(readCompanion(file, sink).value_or(""))) {
         if (!source.name.empty())
-          materials.emplace(source.name, convert(source, file.parent_path(), textures, sink));
+          materials.emplace(source.name, materialFromMtl(source, file.parent_path(), textures, sink));
       }
     }
   }

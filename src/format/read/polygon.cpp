@@ -1,4 +1,4 @@
-#include "format/read_polygon.hpp"
+#include "format/read/polygon.hpp"
 
 #include <algorithm>
 #include <array>

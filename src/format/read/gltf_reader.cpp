@@ -1,21 +1,31 @@
-#include "format/gltf/read_gltf_mesh.hpp"
-
 #include <algorithm>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 #include <set>
 #include <tuple>
 
-#include "format/gltf/read_gltf_accessors.hpp"
-#include "format/read_parts.hpp"
+#include "format/read/gltf_accessors.hpp"
+#include "format/read/gltf_materials.hpp"
+#include "format/read/readers.hpp"
 
 namespace meshkiln {
 namespace {
 
+constexpr Fault kEmptyMesh{"mesh has no primitives", "meshes have no primitives"};
+constexpr Fault kBrokenNode{"node cannot be read", "nodes cannot be read"};
 constexpr Fault kBrokenPrimitive{"primitive cannot be read", "primitives cannot be read"};
 constexpr Fault kSpareIndices{"primitive ends within a face", "primitives end within a face"};
+
+struct GltfContext {
+  GltfFile& file;
+  GltfMaterials& materials;
+  const ReadSink& sink;
+  Faults& faults;
+};
 
 Topology topologyOf(int mode) {
   if (mode < TINYGLTF_MODE_POINTS || mode > TINYGLTF_MODE_TRIANGLE_FAN)
@@ -99,6 +109,7 @@ void extend(std::vector<Value>& all, std::vector<Value>& more, std::size_t befor
   all.resize(after, Value(absent));
 }
 
+/// Joins all the primitives of a mesh that can be read, and places them by `toWorld`.
 class MeshReader {
  public:
   MeshReader(const GltfContext& context, const std::string& name, const glm::dmat4& toWorld,
@@ -122,24 +133,24 @@ class MeshReader {
 
  private:
   void add(const tinygltf::Primitive& primitive) {
-    const GltfLook& look = context_.materials.lookOf(primitive.material);
+    const GltfMaterial& surface = context_.materials.at(primitive.material);
     const VertexKey key{
         topologyOf(primitive.mode),        attributeOf(primitive, "POSITION"),
-        attributeOf(primitive, "NORMAL"),  attributeOf(primitive, fmt::format("TEXCOORD_{}", look.uvSet)),
-        attributeOf(primitive, "COLOR_0"), look.uvTransform == glm::mat3x2(1) ? -1 : primitive.material};
+        attributeOf(primitive, "NORMAL"),  attributeOf(primitive, fmt::format("TEXCOORD_{}", surface.uvSet)),
+        attributeOf(primitive, "COLOR_0"), surface.uvTransform == glm::mat3x2(1) ? -1 : primitive.material};
     if (key.positions == -1) return;  // The specification says to skip it.
     Mesh& mesh = meshes_.of(key.topology);
-    if (!ranges_.contains(key)) ranges_.emplace(key, addVertices(mesh, decode(key, look)));
+    if (!ranges_.contains(key)) ranges_.emplace(key, addVertices(mesh, decode(key, surface)));
     const VertexRange& range = ranges_[key];
     if (counted_.insert(key.positions).second) context_.sink.storedVertices(range.count);
     addElements(mesh, range,
                 unrolled(primitive.indices == -1 ? accessors_.sequence(range.count)
                                                  : accessors_.indices(primitive.indices),
                          primitive.mode));
-    closeSubmesh(mesh, look.material);
+    closeSubmesh(mesh, surface.material);
   }
 
-  Mesh decode(const VertexKey& key, const GltfLook& look) {
+  Mesh decode(const VertexKey& key, const GltfMaterial& surface) {
     Mesh vertices;
     vertices.positions = accessors_.triples(key.positions);
     if (key.normals != -1) vertices.normals = accessors_.triples(key.normals);
@@ -151,7 +162,7 @@ class MeshReader {
     }
     transform(vertices, toWorld_);
     if (key.uvTransform != -1) {
-      for (glm::vec2& uv : vertices.uvs) uv = look.uvTransform * glm::vec3(uv, 1);
+      for (glm::vec2& uv : vertices.uvs) uv = surface.uvTransform * glm::vec3(uv, 1);
     }
     return vertices;
   }
@@ -159,7 +170,7 @@ class MeshReader {
   VertexRange addVertices(Mesh& mesh, Mesh vertices) {
     const std::size_t before = mesh.positions.size();
     const std::size_t after = before + vertices.positions.size();
-    std::vector<bool> lost = mendVertices(vertices, [&](std::string_view what, std::size_t vertex) {
+    std::vector<bool> lost = replaceNotFinite(vertices, [&](std::string_view what, std::size_t vertex) {
       note(kNotFinite, [&] { return fmt::format("the {} of vertex {}", what, vertex); });
     });
     for (glm::vec3& color : vertices.colors) color = glm::clamp(color, 0.0F, 1.0F);
@@ -201,11 +212,80 @@ class MeshReader {
   std::set<int> counted_;
 };
 
+bool isGiven(const std::vector<double>& numbers, std::size_t size, std::string_view what) {
+  if (!numbers.empty() && numbers.size() != size) throw Unreadable("its {} is not {} numbers", what, size);
+  return !numbers.empty();
+}
+
+glm::dmat4 transformOf(const tinygltf::Node& node) {
+  if (isGiven(node.matrix, 16, "matrix")) return glm::make_mat4(node.matrix.data());
+  glm::dmat4 matrix(1);
+  if (isGiven(node.rotation, 4, "rotation")) {
+    const std::vector<double>& q = node.rotation;
+    matrix = glm::mat4_cast(glm::normalize(glm::dquat(q[3], q[0], q[1], q[2])));
+  }
+  if (isGiven(node.scale, 3, "scale")) {
+    for (int axis = 0; axis < 3; ++axis) matrix[axis] *= node.scale[axis];
+  }
+  if (isGiven(node.translation, 3, "translation")) matrix[3] = {glm::make_vec3(node.translation.data()), 1};
+  return matrix;
+}
+
+/// Godot takes a node named "*-colonly" as a collider.
+std::optional<PhysicsMaterial> colliderOf(const tinygltf::Node& node) {
+  if (!node.name.ends_with("-colonly")) return std::nullopt;
+  const auto number = [&](const char* key) {
+    return node.extras.Has(key) && node.extras.Get(key).IsNumber() ? node.extras.Get(key).GetNumberAsDouble()
+                                                                   : 0;
+  };
+  return PhysicsMaterial{number("friction"), number("restitution")};
+}
+
+void readMeshAt(const GltfContext& context, int index, const tinygltf::Node& node,
+                const glm::dmat4& toWorld) {
+  const tinygltf::Mesh& mesh = itemOf(context.file.model().meshes, index, "mesh");
+  if (mesh.primitives.empty()) context.faults.add(kEmptyMesh, [&] { return fmt::format("mesh {}", index); });
+  const std::string& name = node.name.empty() ? mesh.name : node.name;
+  MeshReader(context, name.empty() ? std::to_string(index) : name, toWorld, colliderOf(node)).read(mesh);
+}
+
+void readScene(const GltfContext& context, const tinygltf::Scene& scene) {
+  const std::vector<tinygltf::Node>& nodes = context.file.model().nodes;
+  std::vector<bool> seen(nodes.size());
+  // Nodes with their parents' transforms. No recursion, since the file decides the depth.
+  std::vector<std::pair<int, glm::dmat4>> stack;
+  const auto push = [&](const std::vector<int>& children, const glm::dmat4& toWorld) {
+    for (std::size_t i = children.size(); i-- > 0;) stack.emplace_back(children[i], toWorld);
+  };
+  for (push(scene.nodes, glm::dmat4(1)); !stack.empty();) {
+    const int index = stack.back().first;
+    glm::dmat4 toWorld = stack.back().second;
+    stack.pop_back();
+    try {
+      const tinygltf::Node& node = itemOf(nodes, index, "node");
+      if (seen[index]) throw Unreadable("it is in a cycle or has two parents");
+      seen[index] = true;
+      toWorld *= transformOf(node);
+      push(node.children, toWorld);
+      if (node.mesh != -1) readMeshAt(context, node.mesh, node, toWorld);
+    } catch (const Unreadable& error) {
+      context.faults.add(kBrokenNode, [&] { return fmt::format("node {}, {}", index, error.what()); });
+    }
+  }
+}
+
 }  // namespace
 
-void readGltfMesh(const GltfContext& context, const tinygltf::Mesh& mesh, const std::string& name,
-                  const glm::dmat4& toWorld, const std::optional<PhysicsMaterial>& collider) {
-  MeshReader(context, name, toWorld, collider).read(mesh);
+void readGltf(const std::filesystem::path& path, const ReadSink& sink, Faults& faults) {
+  GltfFile file(path, sink, faults);
+  GltfMaterials materials(file, faults);
+  const GltfContext context{file, materials, sink, faults};
+  const tinygltf::Model& model = file.model();
+  if (!model.scenes.empty()) {
+    return readScene(context,
+                     itemOf(model.scenes, model.defaultScene == -1 ? 0 : model.defaultScene, "scene"));
+  }
+  for (int mesh = 0; mesh < std::ssize(model.meshes); ++mesh) readMeshAt(context, mesh, {}, glm::dmat4(1));
 }
 
 }  // namespace meshkiln

@@ -1,5 +1,6 @@
-#include "format/ply/read_ply_file.hpp"
+#include "format/read/ply_file.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>

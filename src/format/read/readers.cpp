@@ -1,21 +1,23 @@
-#include "format/read_parts.hpp"
+#include "format/read/readers.hpp"
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <limits>
 
 #include "base/error.hpp"
 #include "base/machine.hpp"
 #include "base/portable_math.hpp"
 #include "base/read_file.hpp"
 #include "base/text.hpp"
+#include "image/srgb_tables.hpp"
 
 namespace meshkiln {
 namespace {
 
 /// Replaces the values that are not finite, and returns which they were.
 template <typename Value>
-std::vector<bool> mend(std::vector<Value>& values, Value replacement, std::string_view what,
-                       const NoteMended& note) {
+std::vector<bool> replaceIn(std::vector<Value>& values, Value replacement, std::string_view what,
+                            const NoteNotFinite& note) {
   std::vector<bool> replaced;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (isFinite(values[i])) continue;
@@ -70,9 +72,7 @@ void makeLinear(std::vector<glm::vec3>& colors) {
   const bool bytes = std::ranges::any_of(colors, [](glm::vec3 c) { return std::max({c.r, c.g, c.b}) >= 2; });
   const float largest = bytes ? 255.0F : 1.0F;
   // The curve is slow, and most files use only the values that a byte can give.
-  std::array<float, 256> ofByte{};
-  for (std::size_t code = 0; code < ofByte.size(); ++code)
-    ofByte[code] = static_cast<float>(srgbToLinear(static_cast<float>(code) / 255));
+  const std::span<const float> ofByte = linearOfCodes(8);
   for (glm::vec3& color : colors) {
     for (int channel = 0; channel < 3; ++channel) {
       const float srgb = std::clamp(color[channel] / largest, 0.0F, 1.0F);
@@ -100,14 +100,14 @@ glm::dvec3 roundFromNearby(std::span<const glm::dvec3> exact, std::vector<glm::v
   return origin;
 }
 
-std::vector<bool> mendVertices(Mesh& mesh, const NoteMended& note) {
-  // A lost position moves onto a sound one, so that it does not change the bounds.
+std::vector<bool> replaceNotFinite(Mesh& mesh, const NoteNotFinite& note) {
+  // A faulty position moves onto a sound one, so that it does not change the bounds.
   const auto sound = std::ranges::find_if(mesh.positions, isFinite<3>);
   std::vector<bool> lost =
-      mend(mesh.positions, sound == mesh.positions.end() ? glm::vec3(0) : *sound, "position", note);
-  mend(mesh.normals, glm::vec3(0), "normal", note);
-  mend(mesh.uvs, glm::vec2(0), "UV", note);
-  mend(mesh.colors, glm::vec3(1), "colour", note);
+      replaceIn(mesh.positions, sound == mesh.positions.end() ? glm::vec3(0) : *sound, "position", note);
+  replaceIn(mesh.normals, glm::vec3(0), "normal", note);
+  replaceIn(mesh.uvs, glm::vec2(0), "UV", note);
+  replaceIn(mesh.colors, glm::vec3(1), "colour", note);
   return lost;
 }
 

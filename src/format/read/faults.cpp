@@ -1,4 +1,4 @@
-#include "format/read_faults.hpp"
+#include "format/read/faults.hpp"
 
 #include <algorithm>
 

@@ -1,12 +1,22 @@
-#include "format/records.hpp"
+#include "format/writers.hpp"
 
 #include <algorithm>
 
+#include "base/error.hpp"
+
 namespace meshkiln {
 
+std::string nameInMessages(const FileSet& files) {
+  return files.path() == "-" ? "standard output" : files.path().string();
+}
+
+void refuseEmptyFile(const FileSet& files) {
+  throw InputError(
+      "{}: the shape has no face, line or point to write; check that holes do not cover all of it",
+      nameInMessages(files));
+}
+
 void RecordWriter::write(OutputFile& file, std::size_t count, std::size_t recordBytes, const Fill& fill) {
-  // A slice of this size is still in the cache when it is written, and is worth a system call.
-  constexpr std::size_t kSliceBytes = std::size_t{192} << 10;
   if (count == 0) return;
   const std::size_t perSlice = kSliceBytes / recordBytes;
   const auto produce = [&](std::size_t index, std::size_t slot) {

@@ -1,13 +1,13 @@
-#include "format/stl/stl_reader.hpp"
-
+#include <algorithm>
+#include <array>
 #include <cstring>
+#include <limits>
 #include <numeric>
 
-#include "base/read_file.hpp"
 #include "base/text.hpp"
-#include "format/read_parts.hpp"
-#include "format/read_polygon.hpp"
-#include "format/read_words.hpp"
+#include "format/read/polygon.hpp"
+#include "format/read/readers.hpp"
+#include "format/read/words.hpp"
 #include "format/stl/stl_layout.hpp"
 
 namespace meshkiln {
@@ -70,9 +70,9 @@ std::uint64_t declaredFacets(std::string_view bytes) {
   return count;
 }
 
-/// Many binary files begin with "solid" too, and a truncated one does not have its length to tell it by.
+/// Many binary files begin with "solid" too, and a truncated one cannot be told by its length.
 bool isText(std::string_view bytes) {
-  if (bytes.size() >= kStlHeadBytes && bytes.size() == stlBytes(declaredFacets(bytes))) return false;
+  if (bytes.size() >= kStlHeaderBytes && bytes.size() == stlBytes(declaredFacets(bytes))) return false;
   const std::string_view start = withoutByteOrderMark(bytes).substr(0, 1024);
   const std::string_view firstSolid = start.substr(0, start.find("endsolid"));
   return lowerCase(Words(start).next()).starts_with("solid") &&
@@ -80,9 +80,9 @@ bool isText(std::string_view bytes) {
 }
 
 void readBinary(std::string_view bytes, Solids& solids) {
-  if (bytes.size() < kStlHeadBytes) throw Unreadable("the file is truncated within an STL header");
+  if (bytes.size() < kStlHeaderBytes) throw Unreadable("the file is truncated within an STL header");
   const std::uint64_t declared = declaredFacets(bytes);
-  const std::uint64_t present = (bytes.size() - kStlHeadBytes) / kStlFacetBytes;
+  const std::uint64_t present = (bytes.size() - kStlHeaderBytes) / kStlFacetBytes;
   const std::uint64_t count = std::min(declared, present);
   solids.start("", count);
   for (std::uint64_t facet = 0; facet < count; ++facet) {
@@ -98,9 +98,9 @@ void readBinary(std::string_view bytes, Solids& solids) {
                      withCommas(present));
 }
 
-class TextReader {
+class TextStlReader {
  public:
-  explicit TextReader(std::string_view text) : words_(withoutByteOrderMark(text)) {}
+  explicit TextStlReader(std::string_view text) : words_(withoutByteOrderMark(text)) {}
 
   void read(Solids& solids) {
     for (std::string_view word = words_.next(); !word.empty(); word = words_.next()) {
@@ -167,10 +167,10 @@ class TextReader {
 void readStl(const std::filesystem::path& path, const ReadSink& sink, Faults& faults) {
   Solids solids(sink, faults);
   try {
-    const std::string bytes = readFile(path);
+    const std::string bytes = readWhole(path);
     if (bytes.empty()) throw Unreadable("the file is empty");
     if (isText(bytes)) {
-      TextReader(bytes).read(solids);
+      TextStlReader(bytes).read(solids);
     } else {
       readBinary(bytes, solids);
     }

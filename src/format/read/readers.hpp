@@ -3,14 +3,33 @@
 #include <array>
 #include <cmath>
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include "format/read/faults.hpp"
 #include "format/read_meshes.hpp"
 
-// What every reader needs to put meshes together.
+// The reader of each format, for the table of formats, and what the readers share.
 
 namespace meshkiln {
+
+/// One mesh for each node that shows one, or for each mesh in a file without scenes. Reads GLB too.
+void readGltf(const std::filesystem::path& path, const ReadSink& sink, Faults& faults);
+
+/// One mesh for each object, or for each group in a file without objects. Bare vertices are points.
+void readObj(const std::filesystem::path& path, const ReadSink& sink, Faults& faults);
+
+/// Binary STL as one mesh, or text as one for each solid. A facet's corners are vertices of its own,
+/// with its normal.
+void readStl(const std::filesystem::path& path, const ReadSink& sink, Faults& faults);
+
+/// One mesh of the faces and triangle strips, and one of the edges; without either, the vertices are
+/// points. Normals, UVs and colours are read from vertices only. Other elements are skipped.
+void readPly(const std::filesystem::path& path, const ReadSink& sink, Faults& faults);
 
 /// One object of a file. It can mix triangles, lines and points, which a Mesh cannot.
 class ObjectMeshes {
@@ -38,10 +57,10 @@ void makeLinear(std::vector<glm::vec3>& colors);
 /// unless all lie far to one side, and no position is rounded more coarsely than it would be from zero.
 glm::dvec3 roundFromNearby(std::span<const glm::dvec3> exact, std::vector<glm::vec3>& positions);
 
-using NoteMended = std::function<void(std::string_view attribute, std::size_t vertex)>;
+using NoteNotFinite = std::function<void(std::string_view attribute, std::size_t vertex)>;
 
-/// Replaces the values that are not finite. Returns which vertices lost their position; empty if none did.
-std::vector<bool> mendVertices(Mesh& mesh, const NoteMended& note);
+/// Replaces the values that are not finite. Returns which vertices had no finite position; empty if all had.
+std::vector<bool> replaceNotFinite(Mesh& mesh, const NoteNotFinite& note);
 
 /// Like readFile, but makes room once, which halves the memory that a large file takes.
 std::string readWhole(const std::filesystem::path& path);

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "format/gltf/meshopt_codec.hpp"
-#include "format/read_faults.hpp"
+#include "format/read/faults.hpp"
 #include "format/read_meshes.hpp"
 
 namespace meshkiln {

@@ -1,11 +1,10 @@
-#include "format/ply/ply_reader.hpp"
-
+#include <algorithm>
 #include <initializer_list>
+#include <limits>
 
-#include "base/read_file.hpp"
-#include "format/ply/read_ply_file.hpp"
-#include "format/read_parts.hpp"
-#include "format/read_polygon.hpp"
+#include "format/read/ply_file.hpp"
+#include "format/read/polygon.hpp"
+#include "format/read/readers.hpp"
 
 namespace meshkiln {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 constexpr std::uint32_t kNoVertex = std::numeric_limits<std::uint32_t>::max();
 
 using Names = std::initializer_list<std::string_view>;
-using Place = std::optional<std::size_t>;  // Of a property in its element.
+using Column = std::optional<std::size_t>;  // Of a property in its element.
 
 /// Faces may come before their vertices, so nothing is checked until all is read.
 struct PlyData {
@@ -24,28 +23,29 @@ struct PlyData {
   std::vector<std::uint32_t> edgeEnds;
 };
 
-Place placeOf(const PlyElement& element, Names names, bool list = false) {
-  for (std::size_t place = 0; place < element.properties.size(); ++place) {
-    const PlyProperty& property = element.properties[place];
-    if (property.lengthType.has_value() == list && std::ranges::count(names, property.name) > 0) return place;
+Column columnOf(const PlyElement& element, Names names, bool list = false) {
+  for (std::size_t column = 0; column < element.properties.size(); ++column) {
+    const PlyProperty& property = element.properties[column];
+    if (property.lengthType.has_value() == list && std::ranges::count(names, property.name) > 0)
+      return column;
   }
   return std::nullopt;
 }
 
 /// Calls `take` for each item with the values of its properties, and with the list at `wantedList`.
 template <typename Take>
-void forEachItem(PlyFile& file, const PlyElement& element, Place wantedList, const Take& take) {
+void forEachItem(PlyFile& file, const PlyElement& element, Column wantedList, const Take& take) {
   if (element.properties.empty()) return;  // Such items take no bytes, so any count is possible.
   std::vector<double> values(element.properties.size());
   std::vector<double> list;
   std::vector<double> skipped;
   for (std::uint64_t item = 0; item < element.count; ++item) {
-    for (std::size_t place = 0; place < values.size(); ++place) {
-      const PlyProperty& property = element.properties[place];
+    for (std::size_t column = 0; column < values.size(); ++column) {
+      const PlyProperty& property = element.properties[column];
       if (property.lengthType) {
-        file.next(property, place == wantedList ? list : skipped);
+        file.next(property, column == wantedList ? list : skipped);
       } else {
-        values[place] = file.next(property.type);
+        values[column] = file.next(property.type);
       }
     }
     take(values, list);
@@ -54,7 +54,7 @@ void forEachItem(PlyFile& file, const PlyElement& element, Place wantedList, con
 
 /// Where the parts of a vector lie among a vertex's values.
 struct Triple {
-  Place x, y, z;
+  Column x, y, z;
   bool whole() const { return x && y && z; }
   glm::dvec3 of(const std::vector<double>& values) const { return {values[*x], values[*y], values[*z]}; }
 };
@@ -67,13 +67,13 @@ float brightestOf(PlyType type) {
 
 void readVertices(PlyFile& file, const PlyElement& element, PlyData& data) {
   Mesh& mesh = data.vertices;
-  const auto place = [&](Names names) { return placeOf(element, names); };
-  const Triple position{place({"x"}), place({"y"}), place({"z"})};
-  const Triple normal{place({"nx", "normal_x"}), place({"ny", "normal_y"}), place({"nz", "normal_z"})};
-  const Triple color{place({"red", "r", "diffuse_red"}), place({"green", "g", "diffuse_green"}),
-                     place({"blue", "b", "diffuse_blue"})};
-  const Place u = place({"s", "u", "texture_u", "texture_s"});
-  const Place v = place({"t", "v", "texture_v", "texture_t"});
+  const auto column = [&](Names names) { return columnOf(element, names); };
+  const Triple position{column({"x"}), column({"y"}), column({"z"})};
+  const Triple normal{column({"nx", "normal_x"}), column({"ny", "normal_y"}), column({"nz", "normal_z"})};
+  const Triple color{column({"red", "r", "diffuse_red"}), column({"green", "g", "diffuse_green"}),
+                     column({"blue", "b", "diffuse_blue"})};
+  const Column u = column({"s", "u", "texture_u", "texture_s"});
+  const Column v = column({"t", "v", "texture_v", "texture_t"});
   if (!position.whole()) throw Unreadable("the vertices lack x, y or z");
   if (!mesh.positions.empty()) throw Unreadable("the header declares vertices twice");
   const float brightest = color.whole() ? brightestOf(element.properties[*color.x].type) : 1;
@@ -111,7 +111,7 @@ void addStrips(std::span<const double> list, PlyData& data) {
 }
 
 void readFaces(PlyFile& file, const PlyElement& element, PlyData& data) {
-  const Place corners = placeOf(element, {"vertex_indices", "vertex_index"}, /*list=*/true);
+  const Column corners = columnOf(element, {"vertex_indices", "vertex_index"}, /*list=*/true);
   if (!corners) throw Unreadable("the faces have no list of vertex indices");
   const auto add = element.name == "tristrips" ? addStrips : addFace;
   forEachItem(file, element, corners,
@@ -119,9 +119,9 @@ void readFaces(PlyFile& file, const PlyElement& element, PlyData& data) {
 }
 
 void readEdges(PlyFile& file, const PlyElement& element, std::vector<std::uint32_t>& ends) {
-  const Place from = placeOf(element, {"vertex1"});
-  const Place to = placeOf(element, {"vertex2"});
-  const Place path = placeOf(element, {"vertex_indices", "vertex_index"}, /*list=*/true);
+  const Column from = columnOf(element, {"vertex1"});
+  const Column to = columnOf(element, {"vertex2"});
+  const Column path = columnOf(element, {"vertex_indices", "vertex_index"}, /*list=*/true);
   forEachItem(file, element, path, [&](const std::vector<double>& values, const std::vector<double>& list) {
     if (from && to) ends.insert(ends.end(), {indexOf(values[*from]), indexOf(values[*to])});
     for (std::size_t i = 1; i < list.size(); ++i)
@@ -157,12 +157,12 @@ bool readElements(std::string_view bytes, PlyData& data, Faults& faults) {
   });
 }
 
-/// Lends one set of vertices to the faces, the edges and the points in turn.
+/// Makes a mesh of the faces, the edges and the points in turn, all on the same vertices.
 class PlyAssembler {
  public:
   PlyAssembler(Mesh vertices, const ReadSink& sink, Faults& faults)
       : mesh_(std::move(vertices)), sink_(sink), faults_(faults) {
-    lost_ = mendVertices(mesh_, [&](std::string_view what, std::size_t vertex) {
+    lost_ = replaceNotFinite(mesh_, [&](std::string_view what, std::size_t vertex) {
       faults_.add(kNotFinite, [&] { return fmt::format("the {} of vertex {}", what, vertex); });
     });
     makeLinear(mesh_.colors);
@@ -219,14 +219,14 @@ class PlyAssembler {
   Mesh mesh_;
   const ReadSink& sink_;
   Faults& faults_;
-  std::vector<bool> lost_;
+  std::vector<bool> lost_;  // The vertices without a finite position; empty if there is none.
 };
 
 }  // namespace
 
 void readPly(const std::filesystem::path& path, const ReadSink& sink, Faults& faults) {
   PlyData data;
-  const bool isCloud = readElements(readFile(path), data, faults);
+  const bool isCloud = readElements(readWhole(path), data, faults);
   sink.storedVertices(data.vertices.positions.size());
   if (sink.keepDigits && !data.exactPositions.empty())
     data.vertices.offset = roundFromNearby(data.exactPositions, data.vertices.positions);

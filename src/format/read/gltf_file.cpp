@@ -1,21 +1,22 @@
-#include "format/gltf/read_gltf_file.hpp"
+#include "format/read/gltf_file.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "format/read_parts.hpp"
+#include "format/read/readers.hpp"
 
 namespace meshkiln {
 namespace {
 
 using Json = nlohmann::json;
 
-struct Chunks {
+struct GlbChunks {
   std::string_view json;
   std::string_view binary;
 };
@@ -27,7 +28,7 @@ std::uint32_t wordAt(std::string_view bytes, std::size_t offset) {
   return word;
 }
 
-Chunks chunksOfGlb(std::string_view bytes) {
+GlbChunks chunksOfGlb(std::string_view bytes) {
   if (wordAt(bytes, 4) != 2) throw Unreadable("this is GLB version {}, not 2", wordAt(bytes, 4));
   const std::uint32_t length = wordAt(bytes, 8);
   if (length > bytes.size()) {
@@ -35,7 +36,7 @@ Chunks chunksOfGlb(std::string_view bytes) {
                      counted(length, "byte"));
   }
   if (length < 20) throw Unreadable("the GLB header gives a length of only {}", counted(length, "byte"));
-  Chunks chunks;
+  GlbChunks chunks;
   for (bytes = bytes.substr(12, length - 12); bytes.size() >= 8;) {
     const std::string_view type = bytes.substr(4, 4);
     const std::string_view data = bytes.substr(8, wordAt(bytes, 0));
@@ -50,7 +51,7 @@ Chunks chunksOfGlb(std::string_view bytes) {
 
 /// Copying a value, as tinygltf does, takes stack in proportion to its depth.
 void checkDepth(std::string_view json) {
-  constexpr int kDeepest = 128;
+  constexpr int kMaxDepth = 128;
   int depth = 0;
   bool quoted = false;
   for (std::size_t i = 0; i < json.size(); ++i) {
@@ -59,7 +60,7 @@ void checkDepth(std::string_view json) {
     if (quoted) continue;
     if (json[i] == '[' || json[i] == '{') ++depth;
     if (json[i] == ']' || json[i] == '}') --depth;
-    if (depth > kDeepest) throw Unreadable("the JSON is over {} levels deep", kDeepest);
+    if (depth > kMaxDepth) throw Unreadable("the JSON is over {} levels deep", kMaxDepth);
   }
 }
 
@@ -98,8 +99,8 @@ Whole wholeAt(const Json& item, const char* key, Whole absent) {
   constexpr double kMaxExact = 0x1p53;
   if (!item.contains(key)) return absent;
   const auto number = item[key].get<double>();
-  const double most = std::min(kMaxExact, static_cast<double>(std::numeric_limits<Whole>::max()));
-  if (number < 0 || number > most || number != std::floor(number))
+  const double max = std::min(kMaxExact, static_cast<double>(std::numeric_limits<Whole>::max()));
+  if (number < 0 || number > max || number != std::floor(number))
     throw Unreadable("the glTF document is corrupt: a {} is {}", key, number);
   return static_cast<Whole>(number);
 }
@@ -187,7 +188,7 @@ std::string decodeDataUri(std::string_view uri) {
 GltfFile::GltfFile(const std::filesystem::path& path, const ReadSink& sink, Faults& faults)
     : sink_(sink), folder_(path.parent_path()), bytes_(readWhole(path)), bytesRead_(bytes_.size()) {
   if (bytes_.empty()) throw Unreadable("the file is empty");
-  const Chunks chunks = bytes_.starts_with("glTF") ? chunksOfGlb(bytes_) : Chunks{bytes_, {}};
+  const GlbChunks chunks = bytes_.starts_with("glTF") ? chunksOfGlb(bytes_) : GlbChunks{bytes_, {}};
   binaryChunk_ = chunks.binary;
   Json document = parseDocument(chunks.json);
   try {
