@@ -1,5 +1,9 @@
 #pragma once
 
+// SIMD is written with the vector types of g++ and clang. Their operators work lane by lane, take a plain number
+// for all lanes, and round as they do for one number, so a result has the same bits on every processor.
+
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 
@@ -9,10 +13,23 @@
 
 namespace meshkiln {
 
-/// Four numbers in one register, which every target has. Each rounds as a lone number does.
-using Lanes = float __attribute__((vector_size(16)));
-using IntLanes = std::int32_t __attribute__((vector_size(16)));
+template <typename Number, int Count>
+struct VectorType {
+  using Type [[gnu::vector_size(Count * sizeof(Number))]] = Number;
+};
+
+template <typename Number>
+struct VectorType<Number, 1> {
+  using Type = Number;  // g++ would keep a vector of one float in an integer register.
+};
+
+template <typename Number, int Count>
+using LanesOf = typename VectorType<Number, Count>::Type;
+
+/// Every processor has registers of four floats. Only the noise gains enough from wider ones to use them.
 inline constexpr std::size_t kLanes = 4;
+using Lanes = LanesOf<float, kLanes>;
+using IntLanes = LanesOf<std::int32_t, kLanes>;
 
 inline Lanes loadLanes(const float* from) {
   Lanes lanes;
@@ -24,7 +41,7 @@ inline void storeLanes(Lanes lanes, float* to) {
   std::memcpy(to, &lanes, sizeof lanes);
 }
 
-/// Stores twelve numbers: the first of each of the three, then the second, and so on.
+/// Interleaves three vectors: a0 b0 c0 a1 b1 c1 and so on, twelve numbers in all.
 inline void storeTriples(Lanes a, Lanes b, Lanes c, float* to) {
   const Lanes ab = __builtin_shufflevector(a, b, 0, 2, 4, 6);
   const Lanes bc = __builtin_shufflevector(b, c, 1, 3, 5, 7);
@@ -76,7 +93,7 @@ inline Lanes floatsOf(IntLanes lanes) {
   return __builtin_convertvector(lanes, Lanes);
 }
 
-/// `kept` where they are equal, or either is NaN.
+/// The minimum; `kept` where the two are equal, or either is NaN.
 inline Lanes lesserOf(Lanes kept, Lanes other) {
 #ifdef __SSE__  // The same result as below, which g++ may compile to four times the instructions.
   return _mm_min_ps(other, kept);
@@ -85,7 +102,7 @@ inline Lanes lesserOf(Lanes kept, Lanes other) {
 #endif
 }
 
-/// `kept` where they are equal, or either is NaN.
+/// The maximum; `kept` where the two are equal, or either is NaN.
 inline Lanes greaterOf(Lanes kept, Lanes other) {
 #ifdef __SSE__
   return _mm_max_ps(other, kept);

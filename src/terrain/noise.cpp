@@ -1,76 +1,106 @@
-// Compiles the kernels for each instruction set, and chooses among them. Highway's own dispatch
-// would need its library.
+// Compiles the noise for each instruction set, and chooses among them. Its vectors have as many lanes as
+// the set's registers hold.
 
 #include "terrain/noise.hpp"
 
+#include <array>
 #include <cassert>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <numeric>
 
-// The kernels use none of these extensions, so a processor need not have them.
-#define HWY_DISABLE_PCLMUL_AES
-#define HWY_DISABLE_BMI2_FMA
-#define HWY_DISABLE_F16C
-// The kernels keep vectors in structs, which those of unknown size do not allow.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#define HWY_COMPILE_ALL_ATTAINABLE  // The scalar kernel too, where every processor has vectors.
+#include "base/lanes.hpp"
+#include "terrain/octaves.hpp"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "terrain/noise.cpp"
-#include <hwy/foreach_target.h>
-
-#include "terrain/noise_tile_inl.hpp"
-
-#if HWY_ONCE
+// The functions between these two may use a processor's extensions. The headers above stay outside, so that
+// the linker cannot pick a copy of one of their functions that an older processor could not run.
+#define MESHKILN_PRAGMA(text) _Pragma(#text)
+#ifdef __clang__
+#define MESHKILN_BEGIN_TARGET(extensions) \
+  MESHKILN_PRAGMA(clang attribute push(__attribute__((target(extensions))), apply_to = function))
+#define MESHKILN_END_TARGET MESHKILN_PRAGMA(clang attribute pop)
+#else
+#define MESHKILN_BEGIN_TARGET(extensions) MESHKILN_PRAGMA(GCC push_options) MESHKILN_PRAGMA(GCC target extensions)
+#define MESHKILN_END_TARGET MESHKILN_PRAGMA(GCC pop_options)
+#endif
 
 namespace meshkiln {
 namespace {
 
-using Kernel = void (*)(const NoisePlan&, const Region&, HeightWindow&);
+namespace scalar {
+constexpr int kWidth = 1;
+#include "terrain/noise_sum.inl"
+}  // namespace scalar
 
-/// Null where this build has none.
-Kernel kernelFor(InstructionSet set) {
-  const std::array<Kernel, kInstructionSetNames.size()> kernels{
-      HWY_CHOOSE_FALLBACK(sampleRegion), HWY_CHOOSE_SSE4(sampleRegion), HWY_CHOOSE_AVX2(sampleRegion),
-      HWY_CHOOSE_AVX3(sampleRegion), HWY_CHOOSE_NEON(sampleRegion)};
-  return kernels[static_cast<std::size_t>(set)];
-}
+#if defined(__x86_64__)
 
-bool processorHas([[maybe_unused]] InstructionSet set) {
-#if HWY_ARCH_X86
-  if (set == InstructionSet::Sse4) return __builtin_cpu_supports("sse4.2");
-  if (set == InstructionSet::Avx2) return __builtin_cpu_supports("avx2");
-  if (set == InstructionSet::Avx512) {
-    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
-  }
+MESHKILN_BEGIN_TARGET("sse4.2")
+namespace sse4 {
+constexpr int kWidth = 4;
+#include "terrain/noise_sum.inl"
+}  // namespace sse4
+MESHKILN_END_TARGET
+
+MESHKILN_BEGIN_TARGET("avx2")
+namespace avx2 {
+constexpr int kWidth = 8;
+#include "terrain/noise_sum.inl"
+}  // namespace avx2
+MESHKILN_END_TARGET
+
+MESHKILN_BEGIN_TARGET("avx512f,avx512dq")
+namespace avx512 {
+constexpr int kWidth = 16;
+#include "terrain/noise_sum.inl"
+}  // namespace avx512
+MESHKILN_END_TARGET
+
+#elif defined(__aarch64__)
+
+namespace neon {
+constexpr int kWidth = 4;
+#include "terrain/noise_sum.inl"
+}  // namespace neon
+
 #endif
-  return true;  // NEON is part of AArch64.
+
+struct Kernel {
+  void (*sample)(const NoisePlan&, const Region&, HeightWindow&) = nullptr;  // Null for another architecture.
+  bool runsHere = false;
+};
+
+Kernel kernelFor(InstructionSet set) {
+  if (set == InstructionSet::Scalar) return {scalar::sampleRegion, true};
+#if defined(__x86_64__)
+  if (set == InstructionSet::Sse4) return {sse4::sampleRegion, __builtin_cpu_supports("sse4.2") > 0};
+  if (set == InstructionSet::Avx2) return {avx2::sampleRegion, __builtin_cpu_supports("avx2") > 0};
+  if (set == InstructionSet::Avx512)
+    return {avx512::sampleRegion, __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")};
+#elif defined(__aarch64__)
+  if (set == InstructionSet::Neon) return {neon::sampleRegion, true};
+#endif
+  return {};
 }
 
 }  // namespace
 
 bool isOfThisArchitecture(InstructionSet set) {
-  if (set == InstructionSet::Scalar) return true;
-  if (set == InstructionSet::Neon) return HWY_ARCH_ARM_A64 != 0;
-  return HWY_ARCH_X86 != 0;
+  return kernelFor(set).sample != nullptr;
 }
 
 InstructionSet usableInstructionSet(std::optional<InstructionSet> highest) {
   if (highest && !isOfThisArchitecture(*highest)) return InstructionSet::Scalar;
-  for (int rank = static_cast<int>(highest.value_or(InstructionSet::Neon)); rank > 0; --rank) {
-    const auto set = static_cast<InstructionSet>(rank);
-    if (isOfThisArchitecture(set) && kernelFor(set) != nullptr && processorHas(set)) return set;
-  }
-  return InstructionSet::Scalar;
+  int rank = static_cast<int>(highest.value_or(InstructionSet::Neon));
+  while (!kernelFor(static_cast<InstructionSet>(rank)).runsHere) --rank;
+  return static_cast<InstructionSet>(rank);
 }
 
 void sampleNoise(const Noise& noise, const Lattice& lattice, const Region& region, InstructionSet set,
                  HeightWindow& window) {
   if (region.size() == 0) return;
   assert(overlap(region, window.region) == region);
-  kernelFor(usableInstructionSet(set))(planNoise(noise, lattice), region, window);
+  kernelFor(usableInstructionSet(set)).sample(planNoise(noise, lattice), region, window);
 }
 
 }  // namespace meshkiln
-
-#endif
