@@ -22,10 +22,6 @@ void ImageDecoder::requireFileBytes(std::uint64_t least) const {
                    source_.name, counted(source_.bytes, "byte"), header.width, header.height);
 }
 
-void ImageDecoder::requireMemory(std::uint64_t bytes) const {
-  requireMemoryFor(source_.name, header, bytes);
-}
-
 void requireMemoryFor(const std::string& name, const ImageLayout& layout, std::uint64_t bytes) {
   if (bytes <= memoryCeiling()) return;
   throw InputError("{}: its {} x {} pixels need {} of memory, more than there is; use a smaller image", name,

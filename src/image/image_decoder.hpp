@@ -47,7 +47,6 @@ class ImageDecoder {
 
   /// Refuses a header whose pixels, however well they compress, need more bytes than the file has.
   void requireFileBytes(std::uint64_t least) const;
-  void requireMemory(std::uint64_t bytes) const;
 
  private:
   [[noreturn]] void failAsCorrupt() const;

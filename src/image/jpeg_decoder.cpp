@@ -30,7 +30,7 @@ class JpegDecoder final : public ImageDecoder {
 
   void readRow(int y, std::uint8_t* row) override {
     if (y == 0) {
-      if (header.heldWhole) requireMemory(header.pixels() * sizeof(JCOEF));
+      if (header.heldWhole) requireMemoryFor(name(), header, header.pixels() * sizeof(JCOEF));
       guarded([&] { jpeg_start_decompress(&jpeg_); });
     }
     JSAMPROW target = inks_.empty() ? row : inks_.data();
@@ -69,7 +69,7 @@ class JpegDecoder final : public ImageDecoder {
     header.heldWhole = jpeg_has_multiple_scans(&jpeg_) != FALSE;
   }
 
-  /// Adobe's files hold the light that each ink leaves; others hold the ink.
+  /// CMYK to RGB. Files with Adobe's marker store each ink inverted.
   void convertInks(std::uint8_t* row) const {
     const int flip = jpeg_.saw_Adobe_marker != FALSE ? 0 : 255;
     for (std::size_t x = 0; x < inks_.size() / 4; ++x) {

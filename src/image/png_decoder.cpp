@@ -14,7 +14,7 @@ namespace {
 constexpr int kLongestSide = 262'145;
 constexpr std::uint64_t kBestDeflateRatio = 1032;
 
-/// libpng can do this too, but not several pairs at a time.
+/// Big-endian samples to little-endian. png_set_swap does the same, but does not vectorise.
 void swapPairs(std::uint8_t* bytes, std::size_t count) {
   for (std::size_t start = 0; start < count; start += 2) {
     std::uint16_t pair = 0;
@@ -34,7 +34,10 @@ class PngDecoder final : public ImageDecoder {
     guarded([&] { open(); });
     header.width = static_cast<int>(png_get_image_width(png_, info_));
     header.height = static_cast<int>(png_get_image_height(png_, info_));
-    requireShortSides();
+    if (std::max(header.width, header.height) > kLongestSide) {
+      throw InputError("{}: {} x {} pixels is over the limit of {} a side; use a smaller image", name(),
+                       header.width, header.height, withCommas(kLongestSide));
+    }
     const std::uint64_t bits =
         header.pixels() * png_get_channels(png_, info_) * png_get_bit_depth(png_, info_);
     requireFileBytes(bits / 8 / kBestDeflateRatio);
@@ -85,12 +88,6 @@ class PngDecoder final : public ImageDecoder {
     png_read_info(png_, info_);
   }
 
-  void requireShortSides() const {
-    if (std::max(header.width, header.height) <= kLongestSide) return;
-    throw InputError("{}: {} x {} pixels is over the limit of {} a side; use a smaller image", name(),
-                     header.width, header.height, withCommas(kLongestSide));
-  }
-
   void chooseLayout() {
     const int stored = png_get_bit_depth(png_, info_);
     const bool shallowGrey = stored < 8 && png_get_color_type(png_, info_) == PNG_COLOR_TYPE_GRAY;
@@ -108,7 +105,7 @@ class PngDecoder final : public ImageDecoder {
   }
 
   void readAllPasses() {
-    requireMemory(header.rowBytes() * header.height);
+    requireMemoryFor(name(), header, header.rowBytes() * header.height);
     whole_ = Image(header);
     guarded([&] {
       for (int pass = 0; pass < passes_; ++pass) {

@@ -1,5 +1,8 @@
 #pragma once
 
+// Tables of the sRGB transfer function in base/portable_math.hpp, for loops over pixels and vertices.
+
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -12,7 +15,8 @@ std::span<const float> linearOfCodes(int depth);
 /// Between 8-bit sRGB and linear light.
 class SrgbTables {
  public:
-  static constexpr float kSteps = 1 << 14;  // Of linear light. Even near black, five lie between two codes.
+  /// Linear light is rounded to this many steps. Even near black, five of them lie between two codes.
+  static constexpr float kSteps = 1 << 14;
 
   static const SrgbTables& get();
 
@@ -22,6 +26,8 @@ class SrgbTables {
     // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is a call.
     return codes_[static_cast<int>(linear * kSteps + 0.5F)];
   }
+  /// Encodes `count` values, clamped to 0..1, into every `stride`th byte.
+  void encode(const float* linear, std::size_t count, std::uint8_t* codes, std::size_t stride) const;
   /// The code of each step, for a caller that rounds several values at once.
   const std::uint8_t* codesOfSteps() const { return codes_.data(); }
 
@@ -29,7 +35,7 @@ class SrgbTables {
   SrgbTables();
 
   std::span<const float> linear_;
-  std::vector<std::uint8_t> codes_;
+  std::vector<std::uint8_t> codes_;  // For each step.
 };
 
 }  // namespace meshkiln

@@ -1,5 +1,6 @@
-// Each texture is one tile of tones from about -1 to 1, coloured by three swatches. A bake commonly sees a
-// repeat at 40 texels, so each has features a tenth of the tile wide as well as fine grain, and none wider.
+// Each texture is a pattern of tones from about -1 to 1, coloured by three swatches. A bake commonly gives a
+// repeat only 40 texels, so fine grain is not enough: each texture also has features a tenth of a repeat
+// wide. Wider ones would give the repeat away.
 
 #include "paint/builtin_textures.hpp"
 
@@ -9,12 +10,12 @@
 #include <glm/vec3.hpp>
 
 #include "base/lanes.hpp"
-#include "paint/tile.hpp"
+#include "paint/pattern.hpp"
 
 namespace meshkiln {
 namespace {
 
-constexpr int kTextureSide = Tile::kSide;
+constexpr int kTextureSide = Pattern::kSide;
 
 /// 8-bit sRGB.
 struct Swatches {
@@ -24,9 +25,9 @@ struct Swatches {
   glm::vec3 stain;   // Added in patches, to vary the hue apart from the tone.
 };
 
-Image colored(const Tile& unevenTones, const Swatches& swatches) {
-  const Tile tones = evened(unevenTones);
-  const Tile stains = tileNoise({11, 11}, 3, 0.7F, 1);
+Image colored(const Pattern& unevenTones, const Swatches& swatches) {
+  const Pattern tones = highPass(unevenTones);
+  const Pattern stains = gradientNoise({11, 11}, 3, 0.7F, 1);
   Image image({kTextureSide, kTextureSide, 3, 8});
   std::uint8_t* code = image.bytes.data();
   for (int y = 0; y < kTextureSide; ++y) {
@@ -56,7 +57,7 @@ float ripple(float phase) {
 }
 
 /// Draws a tapering, curved stroke that is lighter towards its tip.
-void drawBlade(Tile& tones, glm::vec2 at, glm::vec2 heading, float bend, int length, float tone) {
+void drawBlade(Pattern& tones, glm::vec2 at, glm::vec2 heading, float bend, int length, float tone) {
   for (int step = 0; step < length; ++step) {
     const float along = static_cast<float>(step) / static_cast<float>(length);
     const glm::ivec2 pixel(at);
@@ -72,10 +73,10 @@ void drawBlade(Tile& tones, glm::vec2 at, glm::vec2 heading, float bend, int len
 }
 
 /// Tilted slabs with sunken joints.
-Tile slabs(glm::ivec2 count, const Tile& warp, float warpPixels, std::uint32_t seed) {
-  const CellPattern pattern(count, seed);
-  return Tile::of([&](int x, int y) {
-    const Cell cell = pattern.at(glm::vec2(x, y) + glm::vec2(warp(x, y), warp(y + 90, x)) * warpPixels);
+Pattern slabs(glm::ivec2 count, const Pattern& warp, float warpPixels, std::uint32_t seed) {
+  const WorleyNoise cells(count, seed);
+  return Pattern::of([&](int x, int y) {
+    const WorleyCell cell = cells.at(glm::vec2(x, y) + glm::vec2(warp(x, y), warp(y + 90, x)) * warpPixels);
     const glm::vec2 tilt(randomAt(cell.number, 2, seed), randomAt(cell.number, 3, seed));
     const float joint = 0.5F + 0.5F * randomAt(cell.number, 4, seed);
     const float raised = randomAt(cell.number, 5, seed) * 0.45F * (1 - peak(cell.rim, 0.3F));
@@ -86,11 +87,11 @@ Tile slabs(glm::ivec2 count, const Tile& warp, float warpPixels, std::uint32_t s
 }  // namespace
 
 Image waterTexture() {
-  const Tile warp = tileNoise({9, 9}, 2, 0.4F, 10);
-  const Tile swell = tileNoise({7, 15}, 4, 0.5F, 11);
-  const CellPattern caustics({9, 13}, 12);
-  const Tile tones = Tile::of([&](int x, int y) {
-    const Cell cell = caustics.at(glm::vec2(x, y) + glm::vec2(warp(x, y), warp(y + 90, x)) * 10.0F);
+  const Pattern warp = gradientNoise({9, 9}, 2, 0.4F, 10);
+  const Pattern swell = gradientNoise({7, 15}, 4, 0.5F, 11);
+  const WorleyNoise caustics({9, 13}, 12);
+  const Pattern tones = Pattern::of([&](int x, int y) {
+    const WorleyCell cell = caustics.at(glm::vec2(x, y) + glm::vec2(warp(x, y), warp(y + 90, x)) * 10.0F);
     const float glow = peak(cell.rim, 0.6F) * 0.35F + peak(cell.rim, 0.14F) * 0.4F;
     return glow * clamp01(0.6F + swell(x + 70, y + 40)) + swell(x, y) * 0.18F + reliefAt(swell, x, y) * 1.1F;
   });
@@ -98,16 +99,16 @@ Image waterTexture() {
 }
 
 Image sandTexture() {
-  const Tile drift = tileNoise({6, 7}, 3, 0.35F, 20);
-  const Tile strength = tileNoise({8, 8}, 1, 0, 21);
-  const Tile mottle = tileNoise({20, 20}, 3, 0.7F, 22);
+  const Pattern drift = gradientNoise({6, 7}, 3, 0.35F, 20);
+  const Pattern strength = gradientNoise({8, 8}, 1, 0, 21);
+  const Pattern mottle = gradientNoise({20, 20}, 3, 0.7F, 22);
   // Two trains of ripples take turns, which makes crests fork and end.
-  const Tile heights = Tile::of([&](int x, int y) {
+  const Pattern heights = Pattern::of([&](int x, int y) {
     const float first = ripple(static_cast<float>(3 * x + 15 * y) / kTextureSide + drift(x, y) * 0.7F);
     const float second = ripple(static_cast<float>(4 * x + 18 * y) / kTextureSide + drift(x, y) * 0.7F);
     return first + (second - first) * clamp01(0.5F + strength(x, y) * 1.2F);
   });
-  const Tile tones = Tile::of([&](int x, int y) {
+  const Pattern tones = Pattern::of([&](int x, int y) {
     return reliefAt(heights, x, y) * 1.1F + heights(x, y) * 0.25F + mottle(x, y) * 0.12F +
            randomAt(x, y, 23) * 0.2F;
   });
@@ -116,9 +117,9 @@ Image sandTexture() {
 
 Image grassTexture() {
   constexpr int kBlades = 7000;
-  const Tile clumps = tileNoise({13, 13}, 2, 0.7F, 30);
-  const Tile lean = tileNoise({10, 10}, 1, 0, 31);
-  Tile tones = Tile::of([](int x, int y) { return randomAt(x, y, 32) * 0.2F - 0.7F; });
+  const Pattern clumps = gradientNoise({13, 13}, 2, 0.7F, 30);
+  const Pattern lean = gradientNoise({10, 10}, 1, 0, 31);
+  Pattern tones = Pattern::of([](int x, int y) { return randomAt(x, y, 32) * 0.2F - 0.7F; });
   for (int blade = 0; blade < kBlades; ++blade) {
     const auto random = [blade](int which) { return randomAt(blade, which, 33); };
     const glm::vec2 root = (glm::vec2(random(0), random(1)) * 0.5F + 1.0F) * static_cast<float>(kTextureSide);
@@ -131,13 +132,13 @@ Image grassTexture() {
 }
 
 Image rockTexture() {
-  const Tile warp = tileNoise({10, 10}, 4, 0.55F, 40);
-  const Tile large = slabs({9, 12}, warp, 8, 47);
-  const Tile small = slabs({17, 23}, warp, 5, 42);
-  const Tile rough = tileNoise({14, 20}, 4, 0.65F, 43);
-  const Tile heights =
-      Tile::of([&](int x, int y) { return large(x, y) + small(x, y) * 0.35F + rough(x, y) * 0.2F; });
-  const Tile tones = Tile::of([&](int x, int y) {
+  const Pattern warp = gradientNoise({10, 10}, 4, 0.55F, 40);
+  const Pattern large = slabs({9, 12}, warp, 8, 47);
+  const Pattern small = slabs({17, 23}, warp, 5, 42);
+  const Pattern rough = gradientNoise({14, 20}, 4, 0.65F, 43);
+  const Pattern heights =
+      Pattern::of([&](int x, int y) { return large(x, y) + small(x, y) * 0.35F + rough(x, y) * 0.2F; });
+  const Pattern tones = Pattern::of([&](int x, int y) {
     // Softening the extremes leaves no pit or glint by which to count the repeats.
     const float tone = reliefAt(heights, x, y) * 5.5F + heights(x, y) * 0.85F;
     return tone / (1 + std::abs(tone)) + randomAt(x, y, 44) * 0.1F;
@@ -146,13 +147,13 @@ Image rockTexture() {
 }
 
 Image snowTexture() {
-  const Tile drifts = tileNoise({7, 11}, 2, 0.4F, 50);
-  const Tile crust = tileNoise({24, 32}, 3, 0.6F, 51);
-  const Tile heights = Tile::of([&](int x, int y) {
+  const Pattern drifts = gradientNoise({7, 11}, 2, 0.4F, 50);
+  const Pattern crust = gradientNoise({24, 32}, 3, 0.6F, 51);
+  const Pattern heights = Pattern::of([&](int x, int y) {
     const float drift = drifts(x, y + x);
     return drift * 0.6F - std::sqrt(drift * drift + 0.01F) * 0.5F + crust(x, y) * 0.1F;
   });
-  const Tile tones = Tile::of([&](int x, int y) {
+  const Pattern tones = Pattern::of([&](int x, int y) {
     const float sparkle = randomAt(x, y, 52) > 0.985F ? 0.7F : 0;
     return reliefAt(heights, x, y) * 4 + heights(x, y) * 0.2F + randomAt(x, y, 53) * 0.1F + sparkle;
   });

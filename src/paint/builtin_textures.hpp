@@ -4,7 +4,7 @@
 
 namespace meshkiln {
 
-// Square, 8-bit sRGB, seamless when tiled, and the same to the bit everywhere.
+// Square, 8-bit sRGB, seamless when repeated, and the same to the bit everywhere.
 
 Image waterTexture();
 Image sandTexture();

@@ -11,7 +11,7 @@ namespace meshkiln {
 
 inline constexpr std::size_t kMaxLayers = 16;
 
-/// One coat of paint. The first of a list covers everything, whatever its height and slope.
+/// One layer of paint. The first of a list covers everything, whatever its height and slope.
 struct Layer {
   std::string name{};
   double startHeight = 0;                  // 0 is `low` and 1 is `high`.
@@ -23,8 +23,8 @@ struct Layer {
   glm::dvec2 slope{0, 90};                 // Least and most, in degrees.
 };
 
-/// What places a world height among the layers: it is `exaggeration * mix(low, high, place)`.
-/// Where that leaves no range, every place is 0.
+/// The world heights that a layer's `startHeight` of 0 and 1 stand for: `low` and `high`, times
+/// `exaggeration`. If those are equal, every height counts as 0.
 struct HeightRange {
   double low = 0;
   double high = 1;

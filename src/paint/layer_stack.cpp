@@ -31,44 +31,48 @@ LayerStack::LayerStack(std::span<const Layer> layers, const HeightRange& range)
     : lowest_(static_cast<float>(range.exaggeration * range.low)),
       middleHeight_(static_cast<float>(range.exaggeration * (range.low + range.high) / 2)) {
   assert(!layers.empty() && layers.size() <= kMaxLayers);
-  // The ends are rounded as the heights were, so that a sample at `low` or `high` has place 0 or 1.
+  // The ends are rounded as the heights were, so that a sample at `low` or `high` maps to exactly 0 or 1.
   const float span = static_cast<float>(range.exaggeration * range.high) - lowest_;
   if (std::isnormal(span)) perHeight_ = 1 / span;
   for (const Layer& layer : layers) {
-    Coat coat = coatOf(layer);
+    Prepared prepared = prepare(layer);
     if (showsTexture(layer)) {
-      const auto twin = std::ranges::find_if(
+      // Layers with the same image share its mipmap.
+      const auto first = std::ranges::find_if(
           layers, [&](const Layer& other) { return showsTexture(other) && other.texture == layer.texture; });
-      coat.texture =
-          &*twin == &layer ? std::make_shared<MipMap>(layer.texture) : coats_[twin - layers.begin()].texture;
+      prepared.texture = &*first == &layer ? std::make_shared<Mipmap>(layer.texture)
+                                           : layers_[first - layers.begin()].texture;
       hasTextures_ = true;
     }
-    hasSlopes_ = hasSlopes_ || (coat.limitsSlope && !coats_.empty());
-    coats_.push_back(std::move(coat));
+    hasSlopes_ = hasSlopes_ || (prepared.limitsSlope && !layers_.empty());
+    layers_.push_back(std::move(prepared));
   }
 }
 
-LayerStack::Coat LayerStack::coatOf(const Layer& layer) {
-  Coat coat;
+LayerStack::Prepared LayerStack::prepare(const Layer& layer) {
+  Prepared prepared;
   const auto ramp = [](double fullAt, double width) {
     return Ramp{static_cast<float>(fullAt), static_cast<float>(1 / width)};
   };
-  coat.height = ramp(layer.startHeight + layer.blendStrength / 2, layer.blendStrength + kMinBlend);
-  coat.limitsSlope = layer.slope.x > 0 || layer.slope.y < 90;
-  if (layer.slope.x > 0) coat.steepEnough = ramp(layer.slope.x + kSlopeFade, 2 * kSlopeFade);
-  if (layer.slope.y < 90) coat.gentleEnough = ramp(layer.slope.y - kSlopeFade, -2 * kSlopeFade);
+  prepared.height = ramp(layer.startHeight + layer.blendStrength / 2, layer.blendStrength + kMinBlend);
+  prepared.limitsSlope = layer.slope.x > 0 || layer.slope.y < 90;
+  if (layer.slope.x > 0) prepared.steepEnough = ramp(layer.slope.x + kSlopeFade, 2 * kSlopeFade);
+  if (layer.slope.y < 90) prepared.gentleEnough = ramp(layer.slope.y - kSlopeFade, -2 * kSlopeFade);
   const double white = layer.texture ? 0 : 1 - layer.tintStrength;
   for (int channel = 0; channel < 3; ++channel) {
-    coat.plain[channel] = static_cast<float>(srgbToLinear(layer.tint[channel]) * layer.tintStrength + white);
+    prepared.plain[channel] =
+        static_cast<float>(srgbToLinear(layer.tint[channel]) * layer.tintStrength + white);
   }
-  coat.textureStrength = static_cast<float>(1 - layer.tintStrength);
-  coat.textureScale = layer.textureScale;
-  return coat;
+  prepared.textureStrength = static_cast<float>(1 - layer.tintStrength);
+  prepared.textureScale = layer.textureScale;
+  return prepared;
 }
 
 glm::vec3 LayerStack::meanColor(std::size_t layer) const {
-  const Coat& coat = coats_[layer];
-  return coat.texture ? coat.plain + coat.texture->meanColor() * coat.textureStrength : coat.plain;
+  const Prepared& prepared = layers_[layer];
+  if (!prepared.texture) return prepared.plain;
+  const MipLevel::Texel& mean = *prepared.texture->levelsUpTo(0).front().row(0);
+  return prepared.plain + glm::vec3(mean[0], mean[1], mean[2]) / MipLevel::kWhite * prepared.textureStrength;
 }
 
 Shares LayerStack::sharesAt(const Points& points) const {
@@ -83,11 +87,11 @@ Shares LayerStack::sharesAt(const Points& points) const {
   Shares shares;
   std::fill_n(shares.of[0].begin(), padded, 1);
   shares.present[0] = true;
-  for (std::size_t layer = coats_.size() - 1; layer > 0 && shares.present[0]; --layer) {
+  for (std::size_t layer = layers_.size() - 1; layer > 0 && shares.present[0]; --layer) {
     // Copies, or each store below would make the compiler load them again.
-    const Ramp height = coats_[layer].height, steep = coats_[layer].steepEnough,
-               gentle = coats_[layer].gentleEnough;
-    const bool limitsSlope = coats_[layer].limitsSlope;
+    const Ramp height = layers_[layer].height, steep = layers_[layer].steepEnough,
+               gentle = layers_[layer].gentleEnough;
+    const bool limitsSlope = layers_[layer].limitsSlope;
     IntLanes anyTaken{};
     IntLanes anyLeft{};
     for (std::size_t i = 0; i < padded; i += kLanes) {
@@ -112,8 +116,8 @@ Batch3 LayerStack::plainColors(const Shares& shares, std::size_t padded) const {
   };
   std::array<Part, kMaxLayers> parts;
   std::size_t count = 0;
-  for (std::size_t layer = 0; layer < coats_.size(); ++layer) {
-    const glm::vec3 plain = coats_[layer].plain;
+  for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+    const glm::vec3 plain = layers_[layer].plain;
     if (shares.present[layer])
       parts[count++] = {shares.of[layer].data(), {Lanes{} + plain.r, Lanes{} + plain.g, Lanes{} + plain.b}};
   }
@@ -134,10 +138,11 @@ Batch3 LayerStack::colorsAt(const Points& points) const {
   Batch3 colors = plainColors(shares, points.padded());
   if (!hasTextures_) return colors;
   const Triplanar triplanar(points);
-  for (std::size_t layer = 0; layer < coats_.size(); ++layer) {
-    const Coat& coat = coats_[layer];
-    if (!shares.present[layer] || !coat.texture) continue;
-    triplanar.add(*coat.texture, coat.textureScale, coat.textureStrength, shares.of[layer], colors);
+  for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+    const Prepared& prepared = layers_[layer];
+    if (!shares.present[layer] || !prepared.texture) continue;
+    triplanar.add(*prepared.texture, prepared.textureScale, prepared.textureStrength, shares.of[layer],
+                  colors);
   }
   return colors;
 }

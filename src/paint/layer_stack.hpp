@@ -9,7 +9,7 @@
 
 namespace meshkiln {
 
-class MipMap;
+class Mipmap;
 
 /// Each layer's part in the final colour of each point. A point's shares add up to 1.
 struct Shares {
@@ -17,16 +17,16 @@ struct Shares {
   std::array<Batch, kMaxLayers> of;
 };
 
-/// The layer formula, for any points.
+/// Blends the layers at any points: each covers those below it where its height and slope limits allow.
 class LayerStack {
  public:
   /// 1 to `kMaxLayers` layers.
   LayerStack(std::span<const Layer> layers, const HeightRange& range);
 
-  std::size_t size() const { return coats_.size(); }
+  std::size_t size() const { return layers_.size(); }
   bool hasSlopes() const { return hasSlopes_; }
   bool hasTextures() const { return hasTextures_; }
-  /// The world height halfway through the range.
+  /// The world height halfway through the range, which stands in where there is none.
   float middleHeight() const { return middleHeight_; }
   /// A layer's colour from afar, in linear light.
   glm::vec3 meanColor(std::size_t layer) const;
@@ -36,7 +36,11 @@ class LayerStack {
   Batch3 colorsAt(const Points& points) const;
 
  private:
-  /// A weight that is 1 from `fullAt` on, and falls in a straight line to 0 before it.
+  /// A weight that rises in a straight line from 0 to 1, and stays there:
+  ///
+  ///     1          ,------
+  ///     0  ------'
+  ///                fullAt
   struct Ramp {
     float fullAt = 0;
     float steepness = 0;  // Below 0 turns the ramp round; 0 leaves the weight at 1.
@@ -45,23 +49,23 @@ class LayerStack {
   };
 
   /// A layer, in the form that the loops want.
-  struct Coat {
-    Ramp height;  // Over places in the height range.
+  struct Prepared {
+    Ramp height;  // Over the height range as 0..1.
     bool limitsSlope = false;
     Ramp steepEnough;  // Over degrees.
     Ramp gentleEnough;
     glm::vec3 plain{0};  // The part of the colour that is not texture.
-    std::shared_ptr<const MipMap> texture;
+    std::shared_ptr<const Mipmap> texture;
     float textureStrength = 0;
     double textureScale = 1;
   };
 
-  static Coat coatOf(const Layer& layer);
+  static Prepared prepare(const Layer& layer);
   Batch3 plainColors(const Shares& shares, std::size_t padded) const;
 
-  std::vector<Coat> coats_;
-  float lowest_;         // The world height of place 0.
-  float perHeight_ = 0;  // Place gained for each world unit above it.
+  std::vector<Prepared> layers_;
+  float lowest_;         // The world height at the low end of the range.
+  float perHeight_ = 0;  // 1 / the range, in world units.
   float middleHeight_;
   bool hasSlopes_ = false;
   bool hasTextures_ = false;

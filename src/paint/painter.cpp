@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/portable_math.hpp"
+#include "image/srgb_tables.hpp"
 #include "mesh/normals.hpp"
-#include "paint/srgb.hpp"
 #include "paint/surface.hpp"
 
 namespace meshkiln {
@@ -26,10 +26,13 @@ TakePoints paintInto(const LayerStack& stack, std::span<glm::vec3> colors) {
 
 TakePoints paintInto(const LayerStack& stack, Image& image) {
   return [&stack, &image](std::size_t first, const Points& points) {
-    encodeSrgb(stack.colorsAt(points), points.count, &image.bytes[3 * first]);
+    const Batch3 colors = stack.colorsAt(points);
+    for (std::size_t channel = 0; channel < 3; ++channel)
+      SrgbTables::get().encode(colors[channel].data(), points.count, &image.bytes[3 * first + channel], 3);
   };
 }
 
+/// For each point, the layer with the largest share; of equals, the later.
 void findLargest(const Shares& shares, std::span<std::uint8_t> layers) {
   Batch largest{};
   for (std::size_t layer = 0; layer < kMaxLayers; ++layer) {
@@ -56,11 +59,6 @@ void encodeShares(const Shares& shares, std::size_t first, std::size_t count, st
       given[i] = due;
     }
   }
-}
-
-/// -1..1 as 0..255, with 0 at 128.
-std::uint8_t codeOfComponent(float component) {
-  return static_cast<std::uint8_t>(clampTo(component * 127.5F + 128, 255));
 }
 
 }  // namespace
@@ -123,7 +121,8 @@ Image normalMap(const HeightWindow& heights, const Lattice& lattice, const Regio
     const float* height = &heights.at(region.column, row);
     for (glm::vec3 normal : normals) {
       if (std::isnan(*height++)) normal = {0, 1, 0};
-      for (const float component : {normal.x, -normal.z, normal.y}) *code++ = codeOfComponent(component);
+      for (const float component : {normal.x, -normal.z, normal.y})
+        *code++ = static_cast<std::uint8_t>(clampTo(component * 127.5F + 128, 255));  // 0 becomes 128.
     }
   }
   return image;

@@ -12,21 +12,21 @@ namespace meshkiln {
 namespace {
 
 /// Where a column or row of texels lies along its axis.
-struct Station {
+struct TexelPlace {
   std::size_t sample = 0;  // The one at or before it, counted from the region's corner.
   float beyond = 0;        // In cells, from 0 and below 1.
   double position = 0;     // In the world.
 };
 
-std::vector<Station> stationsAlong(const Axis& axis, int firstSample, int samples, int texels) {
-  std::vector<Station> stations(texels);
+std::vector<TexelPlace> texelsAlong(const Axis& axis, int firstSample, int samples, int texels) {
+  std::vector<TexelPlace> places(texels);
   for (std::int64_t texel = 0; texel < texels; ++texel) {
     const auto [sample, rest] = std::div(texel * (samples - 1), std::int64_t{texels - 1});
     const double beyond = static_cast<double>(rest) / (texels - 1);
-    stations[texel] = {static_cast<std::size_t>(sample), static_cast<float>(beyond),
-                       axis.position(static_cast<double>(firstSample + sample) + beyond)};
+    places[texel] = {static_cast<std::size_t>(sample), static_cast<float>(beyond),
+                     axis.position(static_cast<double>(firstSample + sample) + beyond)};
   }
-  return stations;
+  return places;
 }
 
 /// Each sample's normal and, in the last lane, a height that is never void. There is a spare column and
@@ -50,7 +50,7 @@ class SampleGrid {
   }
 
   /// On the mesh's own triangles, which split a cell from north-west to south-east.
-  Lanes interpolate(const Station& x, const Station& z) const {
+  Lanes interpolate(const TexelPlace& x, const TexelPlace& z) const {
     const Lanes* const corner = &samples_[z.sample * stride_ + x.sample];
     const Lanes between = corner[x.beyond > z.beyond ? 1 : stride_];
     return corner[0] + (between - corner[0]) * std::max(x.beyond, z.beyond) +
@@ -64,8 +64,9 @@ class SampleGrid {
     return place.x > 0 && place.y > 0 && place.x < region_.columns - 1 && place.y < region_.rows - 1;
   }
 
-  /// Spreads each rim's heights into its hole, so that a viewer's coarser levels keep the rim's colours.
-  /// The border is left out, as the neighbour could not do the same; it gets `fallback`.
+  /// Spreads each rim's heights into its hole, so that a viewer's mipmaps keep the rim's colours.
+  /// Voids on the chunk's border get `fallback`: the neighbour must reach the same height without our
+  /// samples.
   void fillVoids(float fallback) {
     std::queue<glm::ivec2> filled;
     for (int row = 0; row < region_.rows; ++row) {
@@ -101,21 +102,20 @@ void normalize(Batch3& vectors, std::size_t count) {
   }
 }
 
-double texelWidth(const Axis& axis, const BakeSettings& settings) {
-  return std::min(axis.cells, settings.chunkCells) * axis.spacing / (settings.size - 1);
-}
-
 }  // namespace
 
 void visitTexels(const Surface& surface, const Region& region, const BakeSettings& settings,
                  const TakePoints& take) {
   const Lattice& lattice = surface.lattice;
   const SampleGrid grid(surface, region);
-  const auto columns = stationsAlong(lattice.x, region.column, region.columns, settings.size);
-  const glm::dvec2 apart(texelWidth(lattice.x, settings), texelWidth(lattice.z, settings));
+  const auto columns = texelsAlong(lattice.x, region.column, region.columns, settings.size);
+  const auto texelWidth = [&](const Axis& axis) {
+    return std::min(axis.cells, settings.chunkCells) * axis.spacing / (settings.size - 1);
+  };
+  const glm::dvec2 apart(texelWidth(lattice.x), texelWidth(lattice.z));
   Points points;
   std::size_t visited = 0;
-  for (const Station& z : stationsAlong(lattice.z, region.row, region.rows, settings.size)) {
+  for (const TexelPlace& z : texelsAlong(lattice.z, region.row, region.rows, settings.size)) {
     points.z.fill(z.position);
     for (std::size_t first = 0; first < columns.size(); first += kBatchSize) {
       points.count = std::min(kBatchSize, columns.size() - first);

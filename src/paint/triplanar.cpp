@@ -15,7 +15,7 @@ float roughLog2(float value) {
 /// Where each coordinate falls within a repeat, 0..1. In double, as worlds can be wide.
 template <typename Coordinates>
 Batch phasesOf(const Coordinates& coordinates, std::size_t count, double scale) {
-  constexpr double kRounder = 0x1.8p52;  // Adding it drops the fraction; unlike floor, that vectorises.
+  constexpr double kRounder = 0x1.8p52;  // Adding it rounds to a whole number; unlike floor, that vectorises.
   const double perUnit = 1 / scale;
   Batch phases;
   for (std::size_t i = 0; i < count; ++i) {
@@ -26,8 +26,8 @@ Batch phasesOf(const Coordinates& coordinates, std::size_t count, double scale) 
   return phases;
 }
 
-/// Finds the level, with a fraction, whose texels are as wide as each footprint. Returns the finest that is
-/// read.
+/// For each footprint, finds the mipmap level, with a fraction, whose texels are as wide. Returns the finest
+/// level that will be read.
 int chooseLevels(const Batch3& blur, std::size_t count, double scale, int finest, Batch3& levels) {
   const float wholeRepeat = roughLog2(static_cast<float>(scale));
   Lanes highest{};
@@ -67,7 +67,7 @@ Triplanar::Triplanar(const Points& points) : points_(points) {
   }
 }
 
-void Triplanar::add(const MipMap& texture, double scale, float strength, const Batch& share,
+void Triplanar::add(const Mipmap& texture, double scale, float strength, const Batch& share,
                     Batch3& colors) const {
   const std::size_t count = points_.padded();
   const Batch x = phasesOf(points_.x, count, scale);

@@ -1,18 +1,18 @@
 #pragma once
 
+#include "image/mipmap.hpp"
 #include "paint/batch.hpp"
-#include "paint/mip_map.hpp"
 
 namespace meshkiln {
 
-/// Projects textures onto some points along all three axes.
+/// Projects textures onto some points along all three axes, and blends the three by the normal.
 class Triplanar {
  public:
   /// `points` must outlive this.
   explicit Triplanar(const Points& points);
 
   /// Adds `strength * share` of the texture, which repeats every `scale` world units, to `colors`.
-  void add(const MipMap& texture, double scale, float strength, const Batch& share, Batch3& colors) const;
+  void add(const Mipmap& texture, double scale, float strength, const Batch& share, Batch3& colors) const;
 
  private:
   const Points& points_;

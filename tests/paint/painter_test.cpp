@@ -12,7 +12,7 @@
 
 #include "base/portable_math.hpp"
 #include "mesh/normals.hpp"
-#include "paint/tile.hpp"
+#include "paint/pattern.hpp"
 
 using namespace meshkiln;
 using doctest::Approx;

@@ -7,11 +7,11 @@ jobs=$2
 # shellcheck source=tests/support/checks.sh
 source "$root/tests/support/checks.sh"
 
-# One unit for each folder, as in the product. noise.cpp includes itself, and so stays apart.
-unit() { printf '#include "%s"\n' "${@:2}" | grep -v /noise.cpp >"$1.cpp"; }
+# One unit for each folder, as in the product.
+unit() { printf '#include "%s"\n' "${@:2}" >"$1.cpp"; }
 for folder in mesh paint simplify terrain; do unit "$folder" "$root/src/$folder"/*.cpp; done
-unit others "$root"/src/{base/portable_math,image/srgb_tables,format/obj/{decimal,obj_lines}}.cpp
-sources=("$root/src/terrain/noise.cpp" "$scratch"/*.cpp "$root/tests/portable/digests.cpp")
+unit others "$root"/src/{base/portable_math,image/{mipmap,srgb_tables},format/obj/{decimal,obj_lines}}.cpp
+sources=("$scratch"/*.cpp "$root/tests/portable/digests.cpp")
 # The product's own floating-point options, so that dropping one there fails here.
 read -ra options < <(sed -n 's/^add_compile_options(\(-f.*\))$/\1/p' "$root/CMakeLists.txt") || true
 

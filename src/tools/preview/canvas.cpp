@@ -25,11 +25,6 @@ std::span<const glm::ivec2> patternFor(int width, int height) {
   return kTwo;
 }
 
-glm::vec3 unpack(PackedColor color) {
-  const glm::vec3 root = glm::vec3(color & 1023, color >> 10 & 1023, color >> 20) * (1 / kLargestRoot);
-  return root * root;
-}
-
 Canvas::Sample background() {
   const SrgbTables& srgb = SrgbTables::get();
   return {-std::numeric_limits<float>::infinity(),
@@ -58,22 +53,22 @@ std::uint64_t Canvas::bytesFor(int width, int height) {
 
 Image Canvas::resolve(Workers& workers) const {
   Image image({.width = width_, .height = height_, .channels = 3});
-  const auto produce = [&](std::size_t y, std::size_t) {
-    resolveRow(static_cast<int>(y), image.row(static_cast<int>(y)));
-  };
-  workers.inOrder(height_, {.produce = produce, .consume = [](std::size_t, std::size_t) {}});
-  return image;
-}
-
-void Canvas::resolveRow(int y, std::span<std::uint8_t> row) const {
   const SrgbTables& srgb = SrgbTables::get();
   const float share = 1 / static_cast<float>(pattern_.size());
-  for (int x = 0; x < width_; ++x) {
-    glm::vec3 sum(0);
-    for (const Sample& sample : std::span(&samples_[indexOf(x, y)], pattern_.size()))
-      sum += unpack(sample.color);
-    for (int channel = 0; channel < 3; ++channel) row[3 * x + channel] = srgb.encode(sum[channel] * share);
-  }
+  const auto resolveRow = [&](std::size_t y, std::size_t) {
+    std::uint8_t* code = image.row(static_cast<int>(y)).data();
+    for (int x = 0; x < width_; ++x) {
+      glm::vec3 sum(0);
+      for (const Sample& sample : std::span(&samples_[indexOf(x, static_cast<int>(y))], pattern_.size())) {
+        const PackedColor color = sample.color;
+        const glm::vec3 root = glm::vec3(color & 1023, color >> 10 & 1023, color >> 20) * (1 / kLargestRoot);
+        sum += root * root;
+      }
+      for (int channel = 0; channel < 3; ++channel) *code++ = srgb.encode(sum[channel] * share);
+    }
+  };
+  workers.inOrder(height_, {.produce = resolveRow, .consume = [](std::size_t, std::size_t) {}});
+  return image;
 }
 
 }  // namespace meshkiln::preview

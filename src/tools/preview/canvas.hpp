@@ -11,13 +11,13 @@
 
 namespace meshkiln::preview {
 
-/// Ten bits for the square root of each channel.
+/// Ten bits for the square root of each channel: as even to the eye as sRGB, and cheaper to undo.
 using PackedColor = std::uint32_t;
 
 /// `linear` is clipped to 0..1.
 PackedColor pack(const glm::vec3& linear);
 
-/// A picture in the making, with several samples in each pixel.
+/// A multisampled colour and depth buffer.
 class Canvas {
  public:
   struct Sample {
@@ -43,7 +43,6 @@ class Canvas {
   std::size_t indexOf(int x, int y) const {
     return (static_cast<std::size_t>(y) * width_ + x) * pattern_.size();
   }
-  void resolveRow(int y, std::span<std::uint8_t> row) const;
 
   int width_;
   int height_;

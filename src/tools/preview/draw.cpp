@@ -17,9 +17,9 @@ constexpr float kWireWidth = 1.1F;
 
 /// A corner's weight is below this on the wire along the opposite edge. Each of two neighbours draws its
 /// own half of a wire, so hidden ones need no removing.
-glm::vec3 wireWeights(const Rasterizer& raster) {
+glm::vec3 wireWeights(const Rasterizer& rasterizer) {
   constexpr float kMax = 0.1F;  // Wires thin out on small triangles, or these would be all wire.
-  const glm::vec3 perX = raster.weightsPerX(), perY = raster.weightsPerY();
+  const glm::vec3 perX = rasterizer.weightsPerX(), perY = rasterizer.weightsPerY();
   const glm::vec3 perPixel = glm::sqrt(perX * perX + perY * perY);
   return perPixel * std::min(kWireWidth / 2, kMax / std::max({perPixel.x, perPixel.y, perPixel.z}));
 }
@@ -35,15 +35,15 @@ bool misses(const Corners& corners, Rows rows) {
 }
 
 void drawTriangle(const Drawing& drawing, Rows rows, const Corners& corners, const Vertices& vertices) {
-  const Rasterizer raster(corners);
+  const Rasterizer rasterizer(corners);
   const bool wired = drawing.style.wireframe && hasFaces(drawing.mesh.topology);
   // Made when first needed: most triangles of a large terrain cover no sample.
   std::optional<Shader> shader;
   glm::vec3 wire(0);
-  raster.fill(drawing.canvas, rows, [&](std::span<const Rasterizer::Covered> samples) {
+  rasterizer.fill(drawing.canvas, rows, [&](std::span<const Rasterizer::Covered> samples) {
     if (!shader) {
-      shader.emplace(drawing.mesh, vertices, raster, drawing.coat, drawing.style.zUp);
-      if (wired) wire = wireWeights(raster);
+      shader.emplace(drawing.mesh, vertices, rasterizer, drawing.albedo, drawing.style.zUp);
+      if (wired) wire = wireWeights(rasterizer);
     }
     // Once for a pixel, amid its covered samples: its centre may lie outside the triangle.
     glm::vec3 sum(0);

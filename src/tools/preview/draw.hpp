@@ -20,7 +20,7 @@ struct Drawing {
   const Mesh& mesh;
   std::span<const ScreenPoint> points;  // One for each position.
   const Submesh& submesh;
-  const Coat& coat;
+  const Albedo& albedo;
 };
 
 /// Touches only `rows`, so threads can draw different rows at once.

@@ -72,11 +72,12 @@ class Rasterizer {
   struct Edge {
     std::int64_t perX, perY, atOrigin;
     std::int64_t at(std::int64_t x, std::int64_t y) const { return perX * x + perY * y + atOrigin; }
-    /// The least value that is inside. The neighbour across the edge has the other.
+    /// The least value that is inside: 0 for one of the two triangles on an edge, and 1 for the other.
     std::int64_t least() const { return perX > 0 || (perX == 0 && perY > 0) ? 0 : 1; }
   };
   using Columns = Rows;
-  /// For each sample and edge, the change from the pixel's corner, less the least value.
+  /// For each sample and edge, what to add to the edge's value at the pixel's corner. Inside, the sum is
+  /// 0 or more.
   using Steps = std::array<std::array<std::int64_t, 3>, Canvas::kMaxSamples>;
 
   float perPixel() const { return kSubpixels / static_cast<float>(area_); }
@@ -91,7 +92,8 @@ class Rasterizer {
     return steps;
   }
 
-  /// Spares a long slanting triangle the rest of its bounding box.
+  /// The columns of row `y` that the triangle can touch: for a long, slanting one, far fewer than its box
+  /// has.
   Columns narrowed(Columns box, int y) const {
     for (const Edge& edge : edges_) {
       if (edge.perX == 0) continue;
@@ -104,6 +106,7 @@ class Rasterizer {
     return box;
   }
 
+  /// Tests a pixel's samples against the edges and the depth. Lists those that pass, and returns how many.
   std::size_t cover(Canvas& canvas, int x, int y, const Steps& steps, std::span<Covered> covered) const {
     const std::int64_t left = std::int64_t{x} * kSubpixels, top = std::int64_t{y} * kSubpixels;
     const std::array corner{edges_[0].at(left, top), edges_[1].at(left, top), edges_[2].at(left, top)};

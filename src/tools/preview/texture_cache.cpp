@@ -1,55 +1,49 @@
 #include "tools/preview/texture_cache.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "image/image_reader.hpp"
 
 namespace meshkiln::preview {
-namespace {
-
-// Beside the newest texture, whatever its size.
-constexpr std::size_t kMaxBytes = std::size_t{32} << 20;
-constexpr std::size_t kMaxEntries = 256;
-
-bool isSame(const Texture& one, const Texture& other) {
-  return &one == &other ||
-         (one.name == other.name && one.repeats == other.repeats && one.bytes == other.bytes);
-}
-
-}  // namespace
 
 const Mipmap* TextureCache::find(const std::shared_ptr<const Texture>& texture) {
-  auto entry =
-      std::ranges::find_if(entries_, [&](const Entry& kept) { return isSame(*kept.source, *texture); });
-  if (entry == entries_.end()) {
-    for (; bytes_ > kMaxBytes || entries_.size() > kMaxEntries; entries_.pop_front())
-      bytes_ -= entries_.front().bytes();
-    entry = entries_.insert(entries_.end(), {texture, decode(*texture)});
-    bytes_ += entry->bytes();
+  for (const auto& [source, mipmap] : entries_) {
+    if (source == texture || (source->name == texture->name && source->repeats == texture->repeats &&
+                              source->bytes == texture->bytes))
+      return mipmap.get();
   }
-  return entry->mipmap ? &*entry->mipmap : nullptr;
+
+  // What may stay beside the new texture, whatever that one's size.
+  constexpr std::size_t kMaxBytes = std::size_t{32} << 20, kMaxEntries = 256;
+  const auto bytesOf = [](const Entry& entry) {
+    return entry.source->bytes.size() + (entry.mipmap ? entry.mipmap->bytes() : 0);
+  };
+  std::size_t bytes = 0;
+  for (const Entry& entry : entries_) bytes += bytesOf(entry);
+  for (; bytes > kMaxBytes || entries_.size() > kMaxEntries; entries_.pop_front())
+    bytes -= bytesOf(entries_.front());
+
+  Entry& entry = entries_.emplace_back(Entry{texture, nullptr});
+  const std::string name = fmt::format("texture \"{}\"", printable(texture->name));
+  try {
+    if (texture->bytes.empty()) throw InputError("{}: its file is missing or empty; check the path", name);
+    const auto image = std::make_shared<const Image>(decodeImage(texture->bytes, name));
+    // Every level but the finest, which would take three times the memory of all the others.
+    entry.mipmap =
+        std::make_unique<Mipmap>(image, MipmapOptions{.repeats = texture->repeats,
+                                                      .square = false,
+                                                      .eagerLevel = Mipmap::finestLevelOf(*image) - 1});
+  } catch (const InputError& error) {
+    if (unreadable_.empty()) warn_(fmt::format("{} (the preview leaves it out)", error.what()));
+    unreadable_.insert(name);
+  }
+  return entry.mipmap.get();
 }
 
 void TextureCache::finish() const {
   if (unreadable_.size() < 2) return;
   warn_(fmt::format("preview: {} could not be read either", counted(unreadable_.size() - 1, "more texture")));
-}
-
-std::size_t TextureCache::Entry::bytes() const {
-  return source->bytes.size() + (mipmap ? mipmap->bytes() : 0);
-}
-
-std::optional<Mipmap> TextureCache::decode(const Texture& texture) {
-  const std::string name = fmt::format("texture \"{}\"", printable(texture.name));
-  try {
-    if (texture.bytes.empty()) throw InputError("{}: its file is missing or empty; check the path", name);
-    return Mipmap(decodeImage(texture.bytes, name), texture.repeats);
-  } catch (const InputError& error) {
-    if (unreadable_.empty()) warn_(fmt::format("{} (the preview leaves it out)", error.what()));
-    unreadable_.insert(name);
-    return std::nullopt;
-  }
 }
 
 }  // namespace meshkiln::preview

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
-#include <optional>
+#include <memory>
 #include <set>
+#include <string>
 
 #include "base/error.hpp"
+#include "image/mipmap.hpp"
 #include "mesh/material.hpp"
-#include "tools/preview/mipmap.hpp"
 
 namespace meshkiln::preview {
 
@@ -24,14 +24,11 @@ class TextureCache {
  private:
   struct Entry {
     std::shared_ptr<const Texture> source;
-    std::optional<Mipmap> mipmap;
-    std::size_t bytes() const;
+    std::unique_ptr<const Mipmap> mipmap;  // Null if the texture cannot be read.
   };
-  std::optional<Mipmap> decode(const Texture& texture);
 
   const Warn& warn_;
-  std::deque<Entry> entries_;
-  std::size_t bytes_ = 0;
+  std::deque<Entry> entries_;         // The oldest first.
   std::set<std::string> unreadable_;  // Names.
 };
 

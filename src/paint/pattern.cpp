@@ -1,4 +1,4 @@
-#include "paint/tile.hpp"
+#include "paint/pattern.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr int kSide = Tile::kSide;
+constexpr int kSide = Pattern::kSide;
 using Row = std::array<float, kSide>;
 
 float eased(float t) {
@@ -41,7 +41,7 @@ NoiseLine noiseLine(int line, int waves, std::uint32_t seed) {
   return result;
 }
 
-void addOctave(Tile& tile, glm::ivec2 waves, float strength, std::uint32_t seed) {
+void addOctave(Pattern& pattern, glm::ivec2 waves, float strength, std::uint32_t seed) {
   // Every octave is 0 on its lattice. Shifting each keeps those places apart.
   const int shiftX = static_cast<int>(randomAt(-1, 0, seed) * kSide) & (kSide - 1);
   const int shiftY = static_cast<int>(randomAt(0, -1, seed) * kSide);
@@ -57,7 +57,7 @@ void addOctave(Tile& tile, glm::ivec2 waves, float strength, std::uint32_t seed)
     const auto [wave, t] = waveAt(y, waves.y);
     while (line <= wave) above = std::exchange(below, shiftedLine(++line));
     const float lower = eased(t) * strength;
-    float* const row = &tile(0, y + shiftY);
+    float* const row = &pattern(0, y + shiftY);
     for (int x = 0; x < kSide; ++x) {
       row[x] += (above.value[x] + above.rate[x] * t) * (strength - lower) +
                 (below.value[x] + below.rate[x] * (t - 1)) * lower;
@@ -65,33 +65,33 @@ void addOctave(Tile& tile, glm::ivec2 waves, float strength, std::uint32_t seed)
   }
 }
 
-/// A box blur down the columns, with the result turned on its side: twice blurs both ways.
-Tile blurredAndTurned(const Tile& tile, int radius) {
+/// A box blur down the columns, with the result transposed: twice blurs both ways.
+Pattern blurAndTranspose(const Pattern& pattern, int radius) {
   Row sums{};
   for (int y = -radius; y <= radius; ++y) {
-    for (int x = 0; x < kSide; ++x) sums[x] += tile(x, y);
+    for (int x = 0; x < kSide; ++x) sums[x] += pattern(x, y);
   }
-  Tile turned;
+  Pattern transposed;
   for (int y = 0; y < kSide; ++y) {
-    for (int x = 0; x < kSide; ++x) turned(y, x) = sums[x] / static_cast<float>(2 * radius + 1);
-    for (int x = 0; x < kSide; ++x) sums[x] += tile(x, y + radius + 1) - tile(x, y - radius);
+    for (int x = 0; x < kSide; ++x) transposed(y, x) = sums[x] / static_cast<float>(2 * radius + 1);
+    for (int x = 0; x < kSide; ++x) sums[x] += pattern(x, y + radius + 1) - pattern(x, y - radius);
   }
-  return turned;
+  return transposed;
 }
 
 }  // namespace
 
-Tile tileNoise(glm::ivec2 waves, int octaves, float persistence, std::uint32_t seed) {
-  Tile tile;
+Pattern gradientNoise(glm::ivec2 waves, int octaves, float persistence, std::uint32_t seed) {
+  Pattern pattern;
   float strength = 1.6F;
   for (int octave = 0; octave < octaves; ++octave) {
-    addOctave(tile, waves * (1 << octave), strength, seed * 16 + octave);
+    addOctave(pattern, waves * (1 << octave), strength, seed * 16 + octave);
     strength *= persistence;
   }
-  return tile;
+  return pattern;
 }
 
-CellPattern::CellPattern(glm::ivec2 cells, std::uint32_t seed) : cells_(cells) {
+WorleyNoise::WorleyNoise(glm::ivec2 cells, std::uint32_t seed) : cells_(cells) {
   for (int y = -1; y <= cells.y; ++y) {
     for (int x = -1; x <= cells.x; ++x) {
       const int number = (y + cells.y) % cells.y * cells.x + (x + cells.x) % cells.x;
@@ -102,9 +102,9 @@ CellPattern::CellPattern(glm::ivec2 cells, std::uint32_t seed) : cells_(cells) {
   }
 }
 
-Cell CellPattern::at(glm::vec2 pixel) const {
-  const glm::vec2 tiles = pixel / static_cast<float>(kSide) + 1.0F;
-  const glm::vec2 place = (tiles - glm::vec2(glm::ivec2(tiles))) * glm::vec2(cells_);
+WorleyCell WorleyNoise::at(glm::vec2 pixel) const {
+  const glm::vec2 repeats = pixel / static_cast<float>(kSide) + 1.0F;
+  const glm::vec2 place = (repeats - glm::vec2(glm::ivec2(repeats))) * glm::vec2(cells_);
   const glm::ivec2 corner(place);
   float nearest = 9;
   float next = 9;
@@ -122,10 +122,10 @@ Cell CellPattern::at(glm::vec2 pixel) const {
   return {numbers_[found], place - points_[found], std::sqrt(next) - std::sqrt(nearest)};
 }
 
-Tile evened(const Tile& tile) {
+Pattern highPass(const Pattern& pattern) {
   constexpr int kRadius = kSide / 12;
-  const Tile broad = blurredAndTurned(blurredAndTurned(tile, kRadius), kRadius);
-  return Tile::of([&](int x, int y) { return tile(x, y) - broad(x, y); });
+  const Pattern broad = blurAndTranspose(blurAndTranspose(pattern, kRadius), kRadius);
+  return Pattern::of([&](int x, int y) { return pattern(x, y) - broad(x, y); });
 }
 
 }  // namespace meshkiln

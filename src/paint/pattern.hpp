@@ -9,18 +9,18 @@
 namespace meshkiln {
 
 /// A square of numbers. Pixels beyond one side are those of the opposite one.
-class Tile {
+class Pattern {
  public:
   static constexpr int kSide = 256;
 
   /// `valueAt(x, y)` for every pixel.
   template <typename Function>
-  static Tile of(const Function& valueAt) {
-    Tile tile;
+  static Pattern of(const Function& valueAt) {
+    Pattern pattern;
     for (int y = 0; y < kSide; ++y) {
-      for (int x = 0; x < kSide; ++x) tile(x, y) = valueAt(x, y);
+      for (int x = 0; x < kSide; ++x) pattern(x, y) = valueAt(x, y);
     }
-    return tile;
+    return pattern;
   }
 
   float& operator()(int x, int y) { return values_[indexOf(x, y)]; }
@@ -42,20 +42,20 @@ inline float randomAt(int x, int y, std::uint32_t seed) {
 
 /// Gradient noise of about -1..1 with `waves` across and down. Each further octave has twice the waves
 /// and `persistence` times the strength.
-Tile tileNoise(glm::ivec2 waves, int octaves, float persistence, std::uint32_t seed);
+Pattern gradientNoise(glm::ivec2 waves, int octaves, float persistence, std::uint32_t seed);
 
 /// The cell around the nearest of some scattered points (Worley, 1996). Lengths are in cell widths.
-struct Cell {
+struct WorleyCell {
   int number = 0;
   glm::vec2 offset{0};  // From the cell's point.
   float rim = 0;        // How much farther the next point is: 0 on the cell's rim.
 };
 
-class CellPattern {
+class WorleyNoise {
  public:
-  CellPattern(glm::ivec2 cells, std::uint32_t seed);
-  /// `pixel` may lie up to one tile outside.
-  Cell at(glm::vec2 pixel) const;
+  WorleyNoise(glm::ivec2 cells, std::uint32_t seed);
+  /// `pixel` may lie up to one repeat outside.
+  WorleyCell at(glm::vec2 pixel) const;
 
  private:
   glm::ivec2 cells_;
@@ -64,10 +64,10 @@ class CellPattern {
 };
 
 /// Takes away the mean and the broad patches, by which the eye would find the repeat.
-Tile evened(const Tile& tile);
+Pattern highPass(const Pattern& pattern);
 
 /// How much a surface of these heights faces a light at the top left.
-inline float reliefAt(const Tile& heights, int x, int y) {
+inline float reliefAt(const Pattern& heights, int x, int y) {
   return (heights(x + 1, y) - heights(x - 1, y)) * 0.3F + (heights(x, y + 1) - heights(x, y - 1)) * 0.5F;
 }
 
