@@ -8,8 +8,9 @@
 namespace meshkiln::adaptive {
 namespace {
 
-// Faces cannot split a border, so a long step with detail beside it leaves slivers. Detail lies near short
-// steps, so a step is at most about this many times as long as the next.
+// A chunk cannot add vertices to a border that it shares, so a long border edge with detail beside it would
+// leave slivers. Detail lies near short edges, so an edge is at most about this many times as long as the
+// next.
 constexpr std::size_t kGrowth = 3;
 
 /// For the same reason a border uses only part of the error, and less where oblong cells bring the next
@@ -26,9 +27,10 @@ struct Sample {
 
 /// The farthest sample that a straight line from the first can reach, passing all between within bounds.
 std::size_t reach(std::span<const Sample> line) {
+  // The slopes that pass all samples so far; each sample narrows the range.
   double lowest = -std::numeric_limits<double>::infinity(), highest = -lowest;
   std::size_t best = 1;
-  // Looking only so far past the best keeps a whole side linear.
+  // Looking only so far past the best keeps the time for a whole side linear.
   for (std::size_t i = 1; i < line.size() && i <= 2 * best + 16 && lowest <= highest; ++i) {
     const double rise = line[i].height - line[0].height, run = static_cast<double>(i);
     if (lowest <= rise / run && rise / run <= highest) best = i;
@@ -57,7 +59,7 @@ void extend(Cuts& cuts, std::span<const Sample> line, std::size_t end) {
   while (cuts.back() < end) cuts.push_back(cuts.back() + reach(line.first(end + 1).subspan(cuts.back())));
 }
 
-/// The same, in steps that grow from about `first` at the start and shrink to about `last` at the end.
+/// As `extend`, but in steps that grow from about `first` at the start and shrink to about `last` at the end.
 void extendGraded(Cuts& cuts, std::span<const Sample> line, std::size_t end, std::size_t first,
                   std::size_t last) {
   if (2 * (end - cuts.back()) > 3 * std::min(first, last)) {
@@ -71,6 +73,7 @@ void extendGraded(Cuts& cuts, std::span<const Sample> line, std::size_t end, std
   extend(cuts, line, end);
 }
 
+/// Finds the fewest vertices, and then adds those that grade the steps between them.
 Cuts cutsOf(std::span<const Sample> line) {
   Cuts fewest{0}, graded{0};
   extend(fewest, line, line.size() - 1);
@@ -80,16 +83,6 @@ Cuts cutsOf(std::span<const Sample> line) {
     extendGraded(graded, line, fewest[i], before * kGrowth, after * kGrowth);
   }
   return graded;
-}
-
-void simplifySide(std::span<const Sample> line, const Footprint& footprint, Border& border) {
-  std::size_t from = 0;
-  for (const std::size_t cut : cutsOf(line)) {
-    if (footprint.touches(line[cut].point)) border.vertices.push_back(line[cut].point);
-    if (cut > from + 1)
-      border.error = std::max(border.error, errorOfChord(line.first(cut + 1).subspan(from)));
-    from = cut;
-  }
 }
 
 }  // namespace
@@ -113,7 +106,13 @@ Border simplifyBorder(const HeightWindow& heights, const Lattice& lattice, const
     line.clear();
     for (int i = 0; i < count; ++i)
       line.push_back(sampleAt({first.x + i * step.x, first.y + i * step.y}, share));
-    simplifySide(line, footprint, border);
+    std::size_t from = 0;
+    for (const std::size_t cut : cutsOf(line)) {
+      if (footprint.touches(line[cut].point)) border.vertices.push_back(line[cut].point);
+      if (cut > from + 1)
+        border.error = std::max(border.error, errorOfChord(std::span(line).first(cut + 1).subspan(from)));
+      from = cut;
+    }
   };
   for (const int y : {0, region.rows - 1}) addSide({0, y}, {1, 0}, region.columns);
   for (const int x : {0, region.columns - 1}) addSide({x, 0}, {0, 1}, region.rows);

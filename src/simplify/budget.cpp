@@ -14,7 +14,7 @@ constexpr double kAim = 0.96;        // Of the budget, of which 90 to 100% will 
 constexpr double kUsualPower = 1.5;  // On natural terrain, triangles go about as error ^ -1.5.
 constexpr int kMaxPasses = 10;       // In one stage of the search.
 
-/// The natural logarithm, to about six digits.
+/// The natural logarithm, to about six digits. The C library's differs between platforms.
 double roughLog(double value) {
   constexpr double kTiny = 0x1p-22;
   return (portablePow(value, kTiny) - 1) / kTiny;
@@ -25,13 +25,13 @@ double power(double base, double exponent) {
   return exponent > 0 ? portablePow(base, exponent) : 1 / portablePow(base, -exponent);
 }
 
-/// One pass: the setting of the knob being turned, and the count that it gave.
+/// One pass: the value of the setting that is being searched, and the count that it gave.
 struct Probe {
-  double knob;
+  double setting;
   double triangles;
 };
 
-/// Two settings of a knob, on either side of the wanted counts.
+/// Two values of a setting, on either side of the wanted counts.
 struct Bracket {
   Probe under;
   Probe over;
@@ -43,25 +43,27 @@ struct Bracket {
   }
 
   double linearGuess(double aim) const {
-    return under.knob +
-           step((aim - under.triangles) / (over.triangles - under.triangles)) * (over.knob - under.knob);
+    return under.setting + step((aim - under.triangles) / (over.triangles - under.triangles)) *
+                               (over.setting - under.setting);
   }
 
-  /// Takes the count for a power of the error; or, down to an error of 0, its inverse for a line.
+  /// Interpolates as if the count were a power of the error. No power reaches an error of 0, so there 1 /
+  /// count is taken to be linear in the error.
   double errorGuess(double aim) const {
     const double wanted = aim / under.triangles, spanned = over.triangles / under.triangles;
-    if (over.knob == 0) return under.knob * (1 - step((1 - 1 / wanted) / (1 - 1 / spanned)));
-    return under.knob * power(over.knob / under.knob, step(roughLog(wanted) / roughLog(spanned)));
+    if (over.setting == 0) return under.setting * (1 - step((1 - 1 / wanted) / (1 - 1 / spanned)));
+    return under.setting * power(over.setting / under.setting, step(roughLog(wanted) / roughLog(spanned)));
   }
 
-  /// How far to go from `under` to `over`, 0..1: as interpolated, unless that keeps missing, as at a jump.
+  /// How far to go from `under` to `over`, 0..1: as interpolated, or halfway if that keeps missing
+  /// on one side, as it does where the count jumps.
   double step(double interpolated) const {
     return std::abs(streak) >= 2 ? 0.5 : std::clamp(interpolated, 0.02, 0.98);
   }
 };
 
-/// Turns three knobs in turn, each finer than the last: the error; the share of the terrain that gets the
-/// smaller of two errors; and spare vertices.
+/// Searches three settings in turn, each with finer steps than the last: the error; the share of the terrain
+/// that gets the smaller of two errors; and the number of spare vertices.
 class Search {
  public:
   Search(std::uint64_t budget, const Lattice& lattice, const CountTriangles& count)
@@ -88,11 +90,11 @@ class Search {
   bool done() const { return best_.totals.error == 0 || best_.totals.triangles >= budget_ - budget_ / 10; }
   bool isOver(const Probe& probe) const { return probe.triangles > static_cast<double>(budget_); }
 
-  Probe measure(double knob, const Tolerance& tolerance) {
+  Probe measure(double setting, const Tolerance& tolerance) {
     const Totals totals = count_(tolerance);
     const bool better = totals.triangles >= best_.totals.triangles || totals.error == 0;
     if (totals.triangles <= budget_ && better) best_ = {true, tolerance, totals};
-    return {knob, static_cast<double>(totals.triangles)};
+    return {setting, static_cast<double>(totals.triangles)};
   }
 
   Probe measureError(double error) { return measure(error, {error, error}); }
@@ -106,11 +108,12 @@ class Search {
     for (int pass = 0; !done(); ++pass) {
       const bool tryExact = pass == kMaxPasses || exponent < 0.1 || aim_ > 1.9 * cells_;
       const Probe probe =
-          measureError(tryExact ? 0 : under.knob * power(under.triangles / aim_, 1 / exponent));
+          measureError(tryExact ? 0 : under.setting * power(under.triangles / aim_, 1 / exponent));
       if (isOver(probe)) return Bracket{under, probe};
       if (tryExact) break;
       // A count that stands still, or falls, is on a plateau: the steps grow until it is left behind.
-      const double seen = roughLog(probe.triangles / under.triangles) / roughLog(under.knob / probe.knob);
+      const double seen =
+          roughLog(probe.triangles / under.triangles) / roughLog(under.setting / probe.setting);
       exponent = std::clamp(seen, exponent / 3, 3.0);
       under = probe;
     }
@@ -119,18 +122,20 @@ class Search {
 
   /// Stops at a jump: errors so close that no natural terrain would skip the wanted counts between them.
   void narrowError(Bracket& errors) {
-    for (int pass = 0; pass < kMaxPasses && !done() && errors.under.knob > 1.04 * errors.over.knob; ++pass) {
+    for (int pass = 0; pass < kMaxPasses && !done() && errors.under.setting > 1.04 * errors.over.setting;
+         ++pass) {
       const Probe probe = measureError(errors.errorGuess(aim_));
       errors.narrow(probe, isOver(probe));
     }
   }
 
+  /// Gives a growing share of the terrain the smaller of the two errors on either side of a jump.
   void blendErrors(const Bracket& errors) {
     constexpr std::uint64_t kFewTriangles = 32;
-    const double coarse = errors.under.knob, fine = errors.over.knob;
+    const double coarse = errors.under.setting, fine = errors.over.setting;
     Bracket shares{{0, errors.under.triangles}, {1, errors.over.triangles}};
     for (int pass = 0; pass < 2 * kMaxPasses && !done(); ++pass) {
-      // A blend keeps the error and reaches the borders, but a last few vertices are found sooner as spares.
+      // Only a blend can add border vertices, but the last few triangles are found sooner as spare vertices.
       if (pass >= kMaxPasses / 2 && budget_ - best_.totals.triangles < kFewTriangles) break;
       const double share = shares.linearGuess(aim_);
       const Probe probe = measure(share, {coarse, coarse, {share, fine, fine}});
@@ -138,7 +143,7 @@ class Search {
     }
   }
 
-  /// Each adds two triangles, but chunks that are exact leave theirs unused.
+  /// A spare vertex adds two triangles, except in a chunk that is exact already, so this too takes a search.
   void addSpareVertices() {
     Tolerance tolerance = best_.tolerance;
     const auto measureSpare = [&](double spare) {
@@ -148,14 +153,14 @@ class Search {
     const auto start = static_cast<double>(best_.totals.triangles);
     Bracket spares{{0, start}, {0, 0}};
     double spare = std::max(1.0, (aim_ - start) / 2);
-    while (!done() && !isOver(spares.over) && spares.under.knob < cells_) {
+    while (!done() && !isOver(spares.over) && spares.under.setting < cells_) {
       const Probe probe = measureSpare(spare);
       const bool grew = probe.triangles > spares.under.triangles;
       (isOver(probe) ? spares.over : spares.under) = probe;
-      spare = 1 + probe.knob * (grew ? std::max(1.1, (aim_ - start) / (probe.triangles - start)) : 16);
+      spare = 1 + probe.setting * (grew ? std::max(1.1, (aim_ - start) / (probe.triangles - start)) : 16);
     }
-    while (!done() && spares.over.knob > spares.under.knob + 1) {
-      const Probe probe = measureSpare(std::max(spares.linearGuess(aim_), spares.under.knob + 1));
+    while (!done() && spares.over.setting > spares.under.setting + 1) {
+      const Probe probe = measureSpare(std::max(spares.linearGuess(aim_), spares.under.setting + 1));
       spares.narrow(probe, isOver(probe));
     }
   }

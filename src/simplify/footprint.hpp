@@ -8,7 +8,11 @@
 
 namespace meshkiln::adaptive {
 
-/// The triangles `a c d` and `d b a` of the cell with corners `a b` above `c d`.
+/// The two triangles of a cell: `a c d` and `d b a`.
+///
+///     a---b
+///     | \ |
+///     c---d
 enum class Half : std::uint8_t { SouthWest = 1, NorthEast = 2 };
 
 /// Which full-resolution triangles belong to the surface, in a region and one cell around it.

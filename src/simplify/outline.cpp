@@ -21,8 +21,8 @@ std::uint64_t spread(std::uint64_t bits) {
   return (bits | bits << 1) & 0x5555555555555555;
 }
 
-/// Rounds of doubling size, chosen by a hash, keep the flips few; Z order within a round keeps the walks
-/// short (Amenta, Choi and Rote, 2003). No two points have the same rank.
+/// A biased randomised insertion order (Amenta, Choi and Rote, 2003). Rounds of doubling size, chosen by a
+/// hash, keep the flips few; Z order within a round keeps the walks short. No two points have the same rank.
 Ranked ranked(Point point) {
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   const std::uint64_t place = spread(point.x) | spread(point.y) << 1;
@@ -52,45 +52,41 @@ std::vector<Ranked> inInsertionOrder(const Footprint& footprint, const std::vect
 
 /// The circle around a cell holds no other sample, so every edge of a rim is a Delaunay edge, but for a tie:
 /// a cell with four vertices may have got the diagonal that the grid does not have.
-void alignDiagonals(Network& network) {
-  for (std::uint32_t face = 0; face < network.faceCount(); ++face) {
-    for (Edge edge = edgeOf(face); edge < edgeOf(face, 3); ++edge) {
-      const auto isAt = [&](Edge other, Point offset) {
-        return network.start(other) - network.start(edge) == offset;
+void alignDiagonals(HalfEdgeMesh& mesh) {
+  for (std::uint32_t face = 0; face < mesh.faceCount(); ++face) {
+    for (HalfEdge edge = edgeOf(face); edge < edgeOf(face, 3); ++edge) {
+      const auto isAt = [&](HalfEdge other, Point offset) {
+        return mesh.start(other) - mesh.start(edge) == offset;
       };
       // From the cell's south-west corner to its north-east, between the other two.
       if (isAt(next(edge), {1, -1}) && isAt(previous(edge), {0, -1}) &&
-          isAt(previous(network.twin(edge)), {1, 0})) {
-        network.flip(edge);
+          isAt(previous(mesh.twin(edge)), {1, 0})) {
+        mesh.flip(edge);
       }
     }
-  }
-}
-
-void cutHoles(const Footprint& footprint, Network& network) {
-  for (std::uint32_t face = 0; face < network.faceCount(); ++face) {
-    if (footprint.covers(network.corner(face, 0), network.corner(face, 1), network.corner(face, 2))) continue;
-    for (const Edge twin : network.faces[face].twins) {
-      if (twin != kNone) network.join(twin, kNone);
-    }
-    network.faces[face] = {};
   }
 }
 
 }  // namespace
 
 void triangulateOutline(const Footprint& footprint, const std::vector<Point>& border, const Metric& metric,
-                        Network& network) {
-  network.reset({footprint.columns() - 1, footprint.rows() - 1});
+                        HalfEdgeMesh& mesh) {
+  mesh.reset({footprint.columns() - 1, footprint.rows() - 1});
   std::uint32_t face = 0;
   for (const Ranked& entry : inInsertionOrder(footprint, border)) {
     // A walk through Delaunay triangles visits none twice.
-    face = network.locate(face, entry.point, network.faceCount());
-    network.insert(face, {entry.point}, metric);
+    face = mesh.locate(face, entry.point, mesh.faceCount());
+    mesh.insert(face, {entry.point}, metric);
   }
   if (!footprint.hasHoles()) return;
-  alignDiagonals(network);
-  cutHoles(footprint, network);
+  alignDiagonals(mesh);
+  for (face = 0; face < mesh.faceCount(); ++face) {
+    if (footprint.covers(mesh.corner(face, 0), mesh.corner(face, 1), mesh.corner(face, 2))) continue;
+    for (const HalfEdge twin : mesh.faces[face].twins) {
+      if (twin != kNone) mesh.join(twin, kNone);
+    }
+    mesh.faces[face] = {};
+  }
 }
 
 }  // namespace meshkiln::adaptive

@@ -28,8 +28,8 @@ inline std::int64_t twiceArea(Point a, Point b, Point c) {
   return cross(b - a, c - a);
 }
 
-/// Lengths and angles on the ground. Whole weights stand for a cell's squared sides, so that oblong
-/// cells leave the predicates exact.
+/// Lengths and angles on the ground. A cell's squared sides are rounded to whole-number weights, so that
+/// the predicates stay exact on oblong cells.
 class Metric {
  public:
   explicit Metric(const Lattice& lattice)

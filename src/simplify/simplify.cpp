@@ -4,9 +4,9 @@
 #include <cassert>
 
 #include "simplify/border.hpp"
+#include "simplify/decimate.hpp"
 #include "simplify/outline.hpp"
 #include "simplify/refine.hpp"
-#include "simplify/thin.hpp"
 
 namespace meshkiln {
 namespace {
@@ -23,27 +23,17 @@ std::uint64_t shareOf(std::uint64_t spare, const Lattice& lattice, const Region&
   return upTo(cellsBefore + (region.columns - 1) * rows) - upTo(cellsBefore);
 }
 
-double largestError(const Network& network, const Gauge& gauge, double borderError) {
-  double error = borderError;
-  for (std::uint32_t face = 0; face < network.faceCount(); ++face) {
-    if (network.faces[face].error <= error) continue;
-    error = std::max(error,
-                     gauge.error(network.corner(face, 0), network.corner(face, 1), network.corner(face, 2)));
-  }
-  return error;
-}
-
 /// Numbers the vertices in the order of their first use.
-Triangulation collect(const Network& network, std::uint32_t columns) {
+Triangulation collect(const HalfEdgeMesh& mesh, std::uint32_t columns) {
   Triangulation result;
-  result.indices.reserve(3 * network.faces.size());
-  std::vector<std::uint32_t> numbers(network.vertices.size(), kNone);
-  for (const Face& face : network.faces) {
+  result.indices.reserve(3 * mesh.faces.size());
+  std::vector<std::uint32_t> numbers(mesh.vertices.size(), kNone);
+  for (const Face& face : mesh.faces) {
     if (face.removed()) continue;
     for (const std::uint32_t vertex : face.corners) {
       if (numbers[vertex] == kNone) {
         numbers[vertex] = static_cast<std::uint32_t>(result.samples.size());
-        result.samples.push_back(network.vertices[vertex].y * columns + network.vertices[vertex].x);
+        result.samples.push_back(mesh.vertices[vertex].y * columns + mesh.vertices[vertex].x);
       }
       result.indices.push_back(numbers[vertex]);
     }
@@ -58,20 +48,25 @@ Triangulation simplify(const HeightWindow& heights, const Lattice& lattice, cons
   assert(tolerance.maxError >= 0);
   const Footprint footprint(heights, lattice, region, pinches);
   const Metric metric(lattice);
-  const Gauge gauge(heights, lattice, region, tolerance);
+  const HeightError errors(heights, lattice, region, tolerance);
   const Border border = simplifyBorder(heights, lattice, region, footprint, tolerance);
 
-  Network& network = scratch.network;
-  triangulateOutline(footprint, border.vertices, metric, network);
-  for (Vertex& vertex : network.vertices) vertex = gauge.vertexAt(vertex);
-  refine(network, gauge, metric);
-  thin(network, gauge, metric);
+  HalfEdgeMesh& mesh = scratch.mesh;
+  triangulateOutline(footprint, border.vertices, metric, mesh);
+  for (Vertex& vertex : mesh.vertices) vertex = errors.vertexAt(vertex);
+  refine(mesh, errors, metric);
+  decimate(mesh, errors, metric);
   if (const std::uint64_t spare = shareOf(tolerance.spareVertices, lattice, region); spare > 0) {
-    insertWorst(network, Gauge(heights, lattice, region, Tolerance{}), metric, spare);
+    insertWorst(mesh, HeightError(heights, lattice, region, Tolerance{}), metric, spare);
   }
 
-  Triangulation result = collect(network, region.columns);
-  result.error = largestError(network, gauge, border.error);
+  Triangulation result = collect(mesh, region.columns);
+  result.error = border.error;
+  for (std::uint32_t face = 0; face < mesh.faceCount(); ++face) {
+    if (mesh.faces[face].error <= result.error) continue;  // An upper bound, so few faces need measuring.
+    result.error = std::max(result.error,
+                            errors.measure(mesh.corner(face, 0), mesh.corner(face, 1), mesh.corner(face, 2)));
+  }
   return result;
 }
 

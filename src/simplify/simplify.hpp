@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simplify/network.hpp"
+#include "simplify/half_edge_mesh.hpp"
 #include "simplify/tolerance.hpp"
 #include "simplify/triangulation.hpp"
 
@@ -8,7 +8,7 @@ namespace meshkiln {
 
 /// Memory that one thread reuses from chunk to chunk. What it held has no effect on a result.
 struct SimplifyScratch {
-  adaptive::Network network;
+  adaptive::HalfEdgeMesh mesh;
 };
 
 /// Few triangles that cover exactly what `fullResolution` covers, within `tolerance.maxError` of each of its

@@ -42,10 +42,10 @@ bool continuesBeyond(const Footprint& footprint, Point from, Point to) {
 Underside undersideOf(const Triangulation& top, const HeightWindow& heights, const Lattice& lattice,
                       const Region& region, Enclosure enclosure) {
   const Footprint footprint(heights, lattice, region, Pinches::Open);
-  Network floor;
+  HalfEdgeMesh floor;
   triangulateOutline(footprint, walledBorder(top, lattice, region, enclosure), Metric(lattice), floor);
 
-  const auto corner = [&](Edge edge, bool onFloor) {
+  const auto corner = [&](HalfEdge edge, bool onFloor) {
     const Point p = floor.start(edge);
     return SolidCorner{static_cast<std::uint32_t>(p.y) * region.columns + p.x, onFloor};
   };
@@ -53,8 +53,8 @@ Underside undersideOf(const Triangulation& top, const HeightWindow& heights, con
   for (std::uint32_t face = 0; face < floor.faceCount(); ++face) {
     if (floor.faces[face].removed()) continue;
     for (const std::uint32_t k : {2, 1, 0}) underside.floor.push_back(corner(edgeOf(face, k), true));
-    for (Edge edge = edgeOf(face); edge < edgeOf(face, 3); ++edge) {
-      const Edge onward = next(edge);
+    for (HalfEdge edge = edgeOf(face); edge < edgeOf(face, 3); ++edge) {
+      const HalfEdge onward = next(edge);
       if (floor.twin(edge) != kNone) continue;
       if (enclosure == Enclosure::Terrain &&
           continuesBeyond(footprint, floor.start(edge), floor.start(onward)))

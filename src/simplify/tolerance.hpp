@@ -14,7 +14,7 @@ struct Tolerance {
   double maxError = 0;     // World units, from 0 to infinity.
   double borderError = 0;  // Level 0's `maxError`, or `kEveryBorderSample`. Above `maxError`, it wins.
 
-  // The rest is for a budget, to reach the counts that no single error gives.
+  // The rest lets a triangle budget reach the counts that no single error gives.
 
   /// A part of the terrain that has smaller errors of its own.
   struct Finer {
@@ -33,8 +33,9 @@ inline Tolerance coarserLevel(const Tolerance& levelZero, double maxError) {
 
 namespace adaptive {
 
-/// The finer part holds the samples whose `sweepOf` is under `sweepLimit`. Its front is slanted, so that it
-/// takes in a straight cliff bit by bit.
+/// `Tolerance::finer` applies to the samples whose `sweepOf` is under `sweepLimit`. That boundary is slanted,
+/// so that as the share grows it crosses a straight cliff a little at a time, and the triangle count does not
+/// jump.
 constexpr std::int64_t sweepOf(std::int64_t column, std::int64_t row) {
   return 89 * column + 55 * row;
 }

@@ -20,7 +20,7 @@ struct Triangulation {
 /// What happens where two patches of the surface touch at one vertex only.
 enum class Pinches {
   Keep,
-  Open,  // One triangle gives way, as a manifold solid needs.
+  Open,  // One of the two triangles is dropped, as a manifold solid needs.
 };
 
 /// How many samples past a region its heights must reach.
@@ -28,7 +28,7 @@ constexpr int apronFor(Pinches pinches) {
   return pinches == Pinches::Open ? 2 : 1;
 }
 
-/// Both triangles of every cell, row by row, but for those that touch a void or give way.
+/// Both triangles of every cell, row by row, but for those that touch a void or are dropped at a pinch.
 Triangulation fullResolution(const HeightWindow& heights, const Lattice& lattice, const Region& region,
                              Pinches pinches = Pinches::Keep);
 

@@ -9,51 +9,51 @@
 namespace meshkiln::adaptive {
 
 /// One side of one face, from its corner k to the next, as 4 * face + k.
-using Edge = std::uint32_t;
+using HalfEdge = std::uint32_t;
 inline constexpr std::uint32_t kNone = 0xFFFFFFFF;
 
-constexpr Edge edgeOf(std::uint32_t face, std::uint32_t corner = 0) {
+constexpr HalfEdge edgeOf(std::uint32_t face, std::uint32_t corner = 0) {
   return 4 * face + corner;
 }
-constexpr std::uint32_t faceOf(Edge edge) {
+constexpr std::uint32_t faceOf(HalfEdge edge) {
   return edge / 4;
 }
-// The constants are tables of three 2-bit entries: a branch here would be a coin toss.
-constexpr Edge next(Edge edge) {
+// The constants are tables of three 2-bit entries, since a branch here would often be mispredicted.
+constexpr HalfEdge next(HalfEdge edge) {
   return (edge & ~3U) | ((0b00'10'01U >> (2 * (edge & 3))) & 3);
 }
-constexpr Edge previous(Edge edge) {
+constexpr HalfEdge previous(HalfEdge edge) {
   return (edge & ~3U) | ((0b01'00'10U >> (2 * (edge & 3))) & 3);
 }
 
 struct Vertex : Point {
   float height = 0;
-  Edge edge = kNone;  // One that leaves it. Only thinning keeps this up.
+  HalfEdge edge = kNone;  // One that leaves it. Set during decimation only.
 };
 
 struct Face {
   std::array<std::uint32_t, 3> corners{kNone, kNone, kNone};  // Counter-clockwise from above.
-  std::array<Edge, 3> twins{kNone, kNone, kNone};             // None on a border or a rim.
+  std::array<HalfEdge, 3> twins{kNone, kNone, kNone};         // None on a border or a rim.
   float error = 0;                                            // No sample in it is farther away.
   std::uint32_t version = 0;                                  // Rises whenever the corners change.
 
   bool removed() const { return corners[0] == kNone; }
 };
 
-/// Triangles that know their neighbours.
-struct Network {
+/// A triangulation of samples. A half-edge's twin runs the other way, in the face beside it.
+struct HalfEdgeMesh {
   std::vector<Vertex> vertices;
   std::vector<Face> faces;
   std::vector<std::uint32_t> changed;  // The faces around the vertex that was inserted last.
 
-  std::uint32_t origin(Edge edge) const { return faces[faceOf(edge)].corners[edge & 3]; }
-  const Vertex& start(Edge edge) const { return vertices[origin(edge)]; }
-  Edge twin(Edge edge) const { return faces[faceOf(edge)].twins[edge & 3]; }
+  std::uint32_t origin(HalfEdge edge) const { return faces[faceOf(edge)].corners[edge & 3]; }
+  const Vertex& start(HalfEdge edge) const { return vertices[origin(edge)]; }
+  HalfEdge twin(HalfEdge edge) const { return faces[faceOf(edge)].twins[edge & 3]; }
   const Vertex& corner(std::uint32_t face, int k) const { return vertices[faces[face].corners[k]]; }
   std::uint32_t faceCount() const { return static_cast<std::uint32_t>(faces.size()); }
 
   /// Makes two edges twins; `other` may be none.
-  void join(Edge edge, Edge other) {
+  void join(HalfEdge edge, HalfEdge other) {
     faces[faceOf(edge)].twins[edge & 3] = other;
     if (other != kNone) faces[faceOf(other)].twins[other & 3] = edge;
   }
@@ -64,9 +64,12 @@ struct Network {
 
   /// Starts again, as the two faces of the rectangle from (0, 0) to `last`.
   void reset(Point last);
-  /// Turns an edge between `a b p` and `b a q` to the other diagonal: the edge's face becomes `a q p`, and
-  /// its twin's `q b p`.
-  void flip(Edge edge);
+  /// Swaps the edge from `a` to `b` for the other diagonal. Its face becomes `a q p`, and its twin's `q b p`.
+  ///
+  ///     p---b        p---b
+  ///     | / |   ->   | \ |
+  ///     a---q        a---q
+  void flip(HalfEdge edge);
   /// Adds a vertex inside a face or on one of its sides, and flips the edges around it by Delaunay's rule.
   /// Where four points share a circle, the edge that is there stays.
   void insert(std::uint32_t face, const Vertex& vertex, const Metric& metric);

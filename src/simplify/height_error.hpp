@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "simplify/network.hpp"
+#include "simplify/half_edge_mesh.hpp"
 #include "simplify/tolerance.hpp"
 
 namespace meshkiln::adaptive {
@@ -15,19 +15,21 @@ struct Fit {
   Point worst;         // When not within: a sample over the bound, among the farthest; never on the border.
 };
 
-/// Measures counter-clockwise triangles against a region's samples. Those on the border are not its concern.
-class Gauge {
+/// Measures the vertical distance from counter-clockwise triangles to a region's samples. Samples on the
+/// region's border are left to border.hpp.
+class HeightError {
  public:
-  Gauge(const HeightWindow& heights, const Lattice& lattice, const Region& region,
-        const Tolerance& tolerance);
+  HeightError(const HeightWindow& heights, const Lattice& lattice, const Region& region,
+              const Tolerance& tolerance);
 
   Point last() const { return last_; }
   Vertex vertexAt(Point p) const { return {p, heights_[p.y * stride_ + p.x]}; }
   double maxError() const { return maxError_; }
 
+  /// Compares a triangle with the error bound.
   Fit fit(const Vertex& a, const Vertex& b, const Vertex& c) const;
   /// The distance to the farthest sample.
-  double error(const Vertex& a, const Vertex& b, const Vertex& c) const;
+  double measure(const Vertex& a, const Vertex& b, const Vertex& c) const;
 
  private:
   struct Farthest {
@@ -43,7 +45,7 @@ class Gauge {
   Point last_;
   double maxError_;
   double finerError_;
-  std::int64_t finerUntil_;  // For the sum of a triangle's three corners.
+  std::int64_t finerUntil_;  // Three times `sweepLimit`, to compare with the sum of a triangle's corners.
 };
 
 }  // namespace meshkiln::adaptive

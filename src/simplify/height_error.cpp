@@ -1,18 +1,15 @@
-#include "simplify/gauge.hpp"
+#include "simplify/height_error.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <utility>
 
+#include "base/lanes.hpp"
+
 namespace meshkiln::adaptive {
 namespace {
-
-// Four lanes are in the base instruction set of every target, and round as one lane does.
-using Floats [[gnu::vector_size(16)]] = float;
-using Ints [[gnu::vector_size(16)]] = std::int32_t;
 
 // A small triangle's box has sides of at most 2^kSideBits samples, so that a sample's place in the box can
 // ride in the lowest bits of its error, and one maximum finds both.
@@ -20,8 +17,9 @@ constexpr int kSideBits = 5;
 constexpr int kSide = 1 << kSideBits;
 constexpr std::int32_t kErrorBits = 0x7FFFFFFF & -(kSide * kSide);
 
-// The weights of a small triangle's three corners, times twice its area, are whole numbers. They share one
-// integer, each in a field of 10 bits with this added: the bit is set where the weight is not negative.
+// A sample's barycentric weights, times twice the triangle's area, are whole numbers. All three are packed
+// into one integer, in fields of 10 bits that each have this added. A field's top bit is then set where its
+// weight is not negative, so one mask tells whether the sample is inside.
 constexpr int kFieldSign = 512;
 
 // A large triangle is first tried at about this many samples.
@@ -35,10 +33,6 @@ struct Box {
 Box boxOf(Point a, Point b, Point c) {
   const Point first{std::min(a.x, std::min(b.x, c.x)), std::min(a.y, std::min(b.y, c.y))};
   return {first, Point{std::max(a.x, std::max(b.x, c.x)), std::max(a.y, std::max(b.y, c.y))} - first};
-}
-
-Floats larger(Floats one, Floats other) {
-  return one > other ? one : other;
 }
 
 /// Whether `scanBox` can take a triangle: no weight in its box, or three samples east of it, overflows a
@@ -67,22 +61,21 @@ std::int32_t scanBox(const Vertex& a, const Vertex& b, const Vertex& c, const Bo
   const int ofB = from.y * v.x - from.x * v.y, ofC = u.y * from.x - u.x * from.y;
   const std::int32_t east = packed(-v.y, u.y, v.y - u.y), south = packed(v.x, -u.x, u.x - v.x);
   const float riseEast = riseOf(-v.y, u.y), riseSouth = riseOf(v.x, -u.x);
-  Ints topWeights = kSigns + packed(ofB, ofC, area - ofB - ofC) + Ints{0, east, 2 * east, 3 * east};
-  Floats topPlane = riseOf(ofB, ofC) + riseEast * Floats{0, 1, 2, 3};
-  Floats best{};
+  IntLanes topWeights = kSigns + packed(ofB, ofC, area - ofB - ofC) + IntLanes{0, east, 2 * east, 3 * east};
+  Lanes topPlane = riseOf(ofB, ofC) + riseEast * Lanes{0, 1, 2, 3};
+  Lanes best{};
   for (int x = 0; x <= box.size.x; x += 4, topWeights += 4 * east, topPlane += 4 * riseEast) {
-    Ints weights = topWeights, place = x + Ints{0, 1, 2, 3};
-    Floats plane = topPlane;
+    IntLanes weights = topWeights, place = x + IntLanes{0, 1, 2, 3};
+    Lanes plane = topPlane;
     for (int y = 0; y <= box.size.y; ++y, weights += south, plane += riseSouth, place += kSide) {
-      Floats samples;
-      std::memcpy(&samples, heights + y * stride + x, sizeof samples);
-      const Ints error = (std::bit_cast<Ints>(samples - a.height - plane) & kErrorBits) | place;
-      best = larger(best, std::bit_cast<Floats>(error & ((weights & kSigns) == kSigns)));
+      const Lanes samples = loadLanes(heights + y * stride + x);
+      const IntLanes error = (bitsOf(samples - a.height - plane) & kErrorBits) | place;
+      best = greaterOf(std::bit_cast<Lanes>(error & ((weights & kSigns) == kSigns)), best);
     }
   }
-  best = larger(best, __builtin_shufflevector(best, best, 2, 3, 0, 1));
-  best = larger(best, __builtin_shufflevector(best, best, 1, 0, 3, 2));
-  return std::bit_cast<Ints>(best)[0];
+  best = greaterOf(__builtin_shufflevector(best, best, 2, 3, 0, 1), best);
+  best = greaterOf(__builtin_shufflevector(best, best, 1, 0, 3, 2), best);
+  return bitsOf(best)[0];
 }
 
 /// The columns of one row that a triangle holds.
@@ -98,14 +91,10 @@ struct Span {
   }
 };
 
-float roundedUp(double error) {
-  return static_cast<float>(std::min<double>(error * (1 + 0x1p-22), std::numeric_limits<float>::max()));
-}
-
 }  // namespace
 
-Gauge::Gauge(const HeightWindow& heights, const Lattice& lattice, const Region& region,
-             const Tolerance& tolerance)
+HeightError::HeightError(const HeightWindow& heights, const Lattice& lattice, const Region& region,
+                         const Tolerance& tolerance)
     : heights_(&heights.at(region.column, region.row)),
       stride_(heights.region.columns),
       last_{region.columns - 1, region.rows - 1},
@@ -115,7 +104,7 @@ Gauge::Gauge(const HeightWindow& heights, const Lattice& lattice, const Region& 
 
 /// Visits every `step`th sample of every `step`th row. The error is exactly 0 at the corners, and wherever
 /// a sample lies in the plane and the products fit a double.
-Gauge::Farthest Gauge::scanLines(Vertex a, Vertex b, Vertex c, int step) const {
+HeightError::Farthest HeightError::scanLines(Vertex a, Vertex b, Vertex c, int step) const {
   Point last = last_;
   std::ptrdiff_t along = 1, across = stride_;
   // A tall, thin triangle has many rows with no sample, so it is mirrored and read by columns.
@@ -151,20 +140,22 @@ Gauge::Farthest Gauge::scanLines(Vertex a, Vertex b, Vertex c, int step) const {
   return {best.error / area, mirrored ? Point{best.point.y, best.point.x} : best.point};
 }
 
-double Gauge::error(const Vertex& a, const Vertex& b, const Vertex& c) const {
+double HeightError::measure(const Vertex& a, const Vertex& b, const Vertex& c) const {
   return scanLines(a, b, c, 1).error;
 }
 
 /// A few probes show that most large triangles fail. Splitting at one of them also keeps a cliff from being
 /// peeled off sample by sample, with a scan of the whole triangle for each.
-Fit Gauge::fitExactly(const Vertex& a, const Vertex& b, const Vertex& c, double bound) const {
+Fit HeightError::fitExactly(const Vertex& a, const Vertex& b, const Vertex& c, double bound) const {
   const auto step = static_cast<int>(std::sqrt(static_cast<double>(twiceArea(a, b, c)) / (2 * kProbes)));
   Farthest farthest = step > 1 ? scanLines(a, b, c, step) : Farthest{};
   if (farthest.error <= bound) farthest = scanLines(a, b, c, 1);
-  return {farthest.error <= bound, roundedUp(farthest.error), farthest.point};
+  const double roundedUp =
+      std::min<double>(farthest.error * (1 + 0x1p-22), std::numeric_limits<float>::max());
+  return {farthest.error <= bound, static_cast<float>(roundedUp), farthest.point};
 }
 
-Fit Gauge::fit(const Vertex& a, const Vertex& b, const Vertex& c) const {
+Fit HeightError::fit(const Vertex& a, const Vertex& b, const Vertex& c) const {
   const double bound = sweepOf(a.x + b.x + c.x, a.y + b.y + c.y) < finerUntil_ ? finerError_ : maxError_;
   const Box box = boxOf(a, b, c);
   const float rise = std::abs(b.height - a.height) + std::abs(c.height - a.height);
@@ -173,13 +164,14 @@ Fit Gauge::fit(const Vertex& a, const Vertex& b, const Vertex& c) const {
 
   const std::int32_t found = scanBox(a, b, c, box, heights_ + box.first.y * stride_ + box.first.x, stride_);
   const auto error = std::bit_cast<float>(found & kErrorBits);
-  // The bits given to the place, and 64 roundings of a plane that stays under kFieldSign * rise / area.
-  const float doubt =
+  // How far off single precision can be: by the low bits that hold the place, and by 64 roundings of a plane
+  // that stays under kFieldSign * rise / area. A closer call than this is decided in double.
+  const float margin =
       error * 0x1p-12F + rise / static_cast<float>(twiceArea(a, b, c)) * (kFieldSign * 0x1p-18F);
   const Point worst{box.first.x + (found & (kSide - 1)), box.first.y + (found >> kSideBits & (kSide - 1))};
-  if (error + doubt <= bound) return {true, error + doubt, worst};
+  if (error + margin <= bound) return {true, error + margin, worst};
   const bool inner = worst.x > 0 && worst.y > 0 && worst.x < last_.x && worst.y < last_.y;
-  if (error - doubt > bound && inner) return {false, error, worst};
+  if (error - margin > bound && inner) return {false, error, worst};
   return twiceArea(a, b, c) == 1 ? Fit{} : fitExactly(a, b, c, bound);
 }
 

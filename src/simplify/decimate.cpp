@@ -1,4 +1,4 @@
-#include "simplify/thin.hpp"
+#include "simplify/decimate.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,30 +14,32 @@ namespace {
 
 // Vertices with more neighbours stay: the search is cubic, and seldom succeeds for them.
 constexpr int kMaxSides = 8;
-// The same for a second try, after a neighbour went. More would save 1.5% of the triangles for 10% more time.
+// The limit for another try, once a neighbour is removed. More would save 1.5% of the triangles for 10% more
+// time.
 constexpr int kMaxSidesAgain = 5;
 
 template <typename T>
 using PerSide = std::array<T, kMaxSides>;
 
-/// The polygon that a vertex would leave, and the search for triangles that fill it.
-class Gap {
+/// Searches the polygon that a vertex would leave for a triangulation. It starts from a middle triangle,
+/// which covers the vertex, and fills what lies beyond each of that one's sides by dynamic programming over
+/// chords.
+class VertexRemover {
  public:
-  Gap(Network& network, const Gauge& gauge, const Metric& metric)
-      : network_(network), gauge_(gauge), metric_(metric) {}
+  VertexRemover(HalfEdgeMesh& mesh, const HeightError& errors, const Metric& metric)
+      : mesh_(mesh), errors_(errors), metric_(metric) {}
 
   std::span<const std::uint32_t> neighbours() const { return std::span(ids_).first(sides_); }
 
   /// Returns whether the vertex was removed.
-  bool tryRemove(std::uint32_t vertex, int mostSides) {
-    if (!gather(network_.vertices[vertex].edge, mostSides) || !findFilling(network_.vertices[vertex]))
-      return false;
-    network_.vertices[vertex].edge = kNone;
+  bool tryRemove(std::uint32_t vertex, int maxSides) {
+    if (!gather(mesh_.vertices[vertex].edge, maxSides) || !findFilling(mesh_.vertices[vertex])) return false;
+    mesh_.vertices[vertex].edge = kNone;
     used_ = 0;
     const auto [i, j, k] = middle_;
-    const Edge chord = build(i, j, k, middleError_);
-    network_.join(chord, buildBeyond(k, i));
-    for (; used_ < sides_; ++used_) network_.faces[faces_[used_]] = {};
+    const HalfEdge chord = build(i, j, k, middleError_);
+    mesh_.join(chord, buildBeyond(k, i));
+    for (; used_ < sides_; ++used_) mesh_.faces[faces_[used_]] = {};
     return true;
   }
 
@@ -50,15 +52,15 @@ class Gap {
 
   int after(int corner) const { return corner + 1 == sides_ ? 0 : corner + 1; }
 
-  /// False on a border or rim, or with too many sides.
-  bool gather(Edge first, int mostSides) {
+  /// Walks round the vertex and records its polygon. False on a border or rim, or with too many sides.
+  bool gather(HalfEdge first, int maxSides) {
     sides_ = 0;
-    for (Edge spoke = first; spoke != kNone && sides_ < mostSides;) {
-      ids_[sides_] = network_.origin(next(spoke));
-      corners_[sides_] = network_.vertices[ids_[sides_]];
-      outside_[sides_] = network_.twin(next(spoke));
+    for (HalfEdge spoke = first; spoke != kNone && sides_ < maxSides;) {
+      ids_[sides_] = mesh_.origin(next(spoke));
+      corners_[sides_] = mesh_.vertices[ids_[sides_]];
+      outside_[sides_] = mesh_.twin(next(spoke));
       faces_[sides_++] = faceOf(spoke);
-      spoke = network_.twin(previous(spoke));
+      spoke = mesh_.twin(previous(spoke));
       if (spoke == first) return true;
     }
     return false;
@@ -66,7 +68,7 @@ class Gap {
 
   bool fits(int i, int j, int k, float& error) const {
     if (!metric_.isWellShaped(corners_[i], corners_[j], corners_[k])) return false;
-    const Fit fit = gauge_.fit(corners_[i], corners_[j], corners_[k]);
+    const Fit fit = errors_.fit(corners_[i], corners_[j], corners_[k]);
     error = fit.error;
     return fit.within;
   }
@@ -90,8 +92,8 @@ class Gap {
     return false;
   }
 
-  /// The triangles that pass over the vertex within the bound, for each first corner i: bit 8 j + k, with
-  /// i < j < k. That one sample rules out most. `fits` has the last word, so single precision will do.
+  /// The triangles of corners i < j < k that cover the vertex and pass within the bound of its height, as bit
+  /// 8 j + k of entry i. This cheap test rules out most; `fits` checks the rest, so single precision will do.
   PerSide<std::uint64_t> listMiddles(const Vertex& vertex) const {
     PerSide<float> x, y, rise;
     for (int i = 0; i < kMaxSides; ++i) {
@@ -99,7 +101,7 @@ class Gap {
       y[i] = static_cast<float>(corners_[i].y - vertex.y);
       rise[i] = corners_[i].height - vertex.height;
     }
-    const auto bound = static_cast<float>(gauge_.maxError());
+    const auto bound = static_cast<float>(errors_.maxError());
     PerSide<std::uint64_t> middles{};
     for (int first = 0; first < sides_; first += kLanes) {
       const Lanes xs = loadLanes(&x[first]), ys = loadLanes(&y[first]), rises = loadLanes(&rise[first]);
@@ -135,64 +137,61 @@ class Gap {
   }
 
   /// Builds the part beyond a chord, and returns its edge along that chord.
-  Edge buildBeyond(int from, int to) {
+  HalfEdge buildBeyond(int from, int to) {
     if (after(from) == to) return outside_[from];
     return build(from, fillings_[from][to].apex, to, fillings_[from][to].error);
   }
 
   /// Builds a triangle and what lies beyond its first two sides, and returns its third.
-  Edge build(int i, int j, int k, float error) {
+  HalfEdge build(int i, int j, int k, float error) {
     const std::uint32_t face = faces_[used_++];
-    network_.setCorners(face, ids_[i], ids_[j], ids_[k]);
-    network_.faces[face].error = error;
+    mesh_.setCorners(face, ids_[i], ids_[j], ids_[k]);
+    mesh_.faces[face].error = error;
     for (int corner = 0; corner < 3; ++corner) {
-      network_.vertices[network_.faces[face].corners[corner]].edge = edgeOf(face, corner);
+      mesh_.vertices[mesh_.faces[face].corners[corner]].edge = edgeOf(face, corner);
     }
-    network_.join(edgeOf(face, 0), buildBeyond(i, j));
-    network_.join(edgeOf(face, 1), buildBeyond(j, k));
+    mesh_.join(edgeOf(face, 0), buildBeyond(i, j));
+    mesh_.join(edgeOf(face, 1), buildBeyond(j, k));
     return edgeOf(face, 2);
   }
 
-  Network& network_;
-  const Gauge& gauge_;
+  HalfEdgeMesh& mesh_;
+  const HeightError& errors_;
   const Metric& metric_;
 
   int sides_ = 0;
   PerSide<std::uint32_t> ids_{};  // Counter-clockwise.
   PerSide<Vertex> corners_{};
-  PerSide<Edge> outside_{};  // The twin of the side that starts at each corner.
+  PerSide<HalfEdge> outside_{};  // The twin of the side that starts at each corner.
   PerSide<std::uint32_t> faces_{};
   int used_ = 0;  // How many of these faces are rebuilt.
 
   std::array<int, 3> middle_{};
   float middleError_ = 0;
-  PerSide<std::uint32_t> filled_{};    // A bit for each entry of `fillings_` that is known to be sound,
-  PerSide<std::uint32_t> ruledOut_{};  // and for each that has no filling.
+  // Bit `to` of entry `from` is set once the part beyond that chord is known to have a filling, or to have
+  // none.
+  PerSide<std::uint32_t> filled_{};
+  PerSide<std::uint32_t> ruledOut_{};
   PerSide<PerSide<Filling>> fillings_{};
 };
 
-void linkVertices(Network& network) {
-  for (std::uint32_t face = 0; face < network.faceCount(); ++face) {
-    if (network.faces[face].removed()) continue;
-    for (Edge edge = edgeOf(face); edge < edgeOf(face, 3); ++edge) {
-      network.vertices[network.origin(edge)].edge = edge;
-    }
-  }
-}
-
 }  // namespace
 
-void thin(Network& network, const Gauge& gauge, const Metric& metric) {
-  linkVertices(network);
-  Gap gap(network, gauge, metric);
-  const auto count = static_cast<std::uint32_t>(network.vertices.size());
+void decimate(HalfEdgeMesh& mesh, const HeightError& errors, const Metric& metric) {
+  for (std::uint32_t face = 0; face < mesh.faceCount(); ++face) {
+    if (mesh.faces[face].removed()) continue;
+    for (HalfEdge edge = edgeOf(face); edge < edgeOf(face, 3); ++edge)
+      mesh.vertices[mesh.origin(edge)].edge = edge;
+  }
+  VertexRemover remover(mesh, errors, metric);
+  const auto count = static_cast<std::uint32_t>(mesh.vertices.size());
   std::vector<std::uint8_t> worthTrying(count, 1);
-  int mostSides = kMaxSides;
-  for (bool any = true; any; mostSides = kMaxSidesAgain) {
+  int maxSides = kMaxSides;
+  for (bool any = true; any; maxSides = kMaxSidesAgain) {
     any = false;
     for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
-      if (std::exchange(worthTrying[vertex], 0) == 0 || !gap.tryRemove(vertex, mostSides)) continue;
-      for (const std::uint32_t neighbour : gap.neighbours()) worthTrying[neighbour] = 1;
+      if (std::exchange(worthTrying[vertex], 0) == 0 || !remover.tryRemove(vertex, maxSides)) continue;
+      for (const std::uint32_t neighbour : remover.neighbours()) worthTrying[neighbour] = 1;
       any = true;
     }
   }
