@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "cli/manual/completions.hpp"
 #include "cli/manual/man_page.hpp"
-#include "cli/manual/phrasing.hpp"
+#include "cli/manual/strings.hpp"
 #include "config/key.hpp"
 #include "support/scratch.hpp"
 

@@ -1,14 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "cli/manual/offers.hpp"
-#include "cli/manual/phrasing.hpp"
-#include "cli/manual/scripts.hpp"
+#include "cli/manual/candidates.hpp"
+#include "cli/manual/completions.hpp"
+#include "cli/manual/strings.hpp"
 
 namespace meshkiln {
 namespace {
 
 /// Needs no bash-completion package. It reads COMP_LINE, because COMP_WORDS breaks at every equals sign.
-constexpr std::string_view kDriver = R"bash(
+constexpr std::string_view kBashCompleter = R"bash(
 _meshkiln() {
   local line=${COMP_LINE:0:COMP_POINT} typed words='' paths='' flag='' word
   read -a typed <<<"$line"
@@ -21,14 +21,14 @@ _meshkiln() {
   elif [[ ${typed[count-2]} == -?* ]]; then
     flag=${typed[count-2]}
   fi
-  if [[ $flag && $current == *=* ]] && _meshkiln_offer "$command $flag ${current%%=*}"; then
+  if [[ $flag && $current == *=* ]] && _meshkiln_candidates "$command $flag ${current%%=*}"; then
     current=${current#*=}
-  elif [[ $flag ]] && _meshkiln_offer "$command $flag"; then
+  elif [[ $flag ]] && _meshkiln_candidates "$command $flag"; then
     :
   elif [[ $current == -* ]]; then
-    _meshkiln_offer "$command -"
+    _meshkiln_candidates "$command -"
   else
-    _meshkiln_offer "$command"
+    _meshkiln_candidates "$command"
   fi
 
   # Readline replaces $2, which can start before the value or inside it: COMP_WORDBREAKS decides.
@@ -53,57 +53,51 @@ _meshkiln() {
 complete -F _meshkiln meshkiln
 )bash";
 
-/// A branch for `place` followed by any of `flags`.
+/// A branch of the script's `case`. It matches `place`, then one of `flags` and `key` where there are any.
 std::string branch(const std::string& place, std::span<const std::string> flags, const std::string& key,
-                   const Offer& offer) {
+                   const Candidates& candidates) {
   std::vector<std::string> patterns;
   for (const std::string& flag : flags)
     patterns.push_back(shellQuoted(fmt::format("{} {}{}{}", place, flag, key.empty() ? "" : " ", key)));
   if (flags.empty()) patterns.push_back(shellQuoted(place));
-  std::string body = offer.words.empty() ? "" : " words=" + shellQuoted(joinedBy(offer.words, " "));
-  if (offer.paths != Offer::Paths::None)
-    body += offer.paths == Offer::Paths::Files ? " paths=-f" : " paths=-d";
+  std::string body = candidates.words.empty() ? "" : " words=" + shellQuoted(joinedBy(candidates.words, " "));
+  if (candidates.paths != Candidates::Paths::None)
+    body += candidates.paths == Candidates::Paths::Files ? " paths=-f" : " paths=-d";
   return fmt::format("    {}){} ;;\n", joinedBy(patterns, " | "), body);
-}
-
-std::string flagsBranch(const std::string& command, std::vector<std::string> flags) {
-  return branch(command + " -", {}, "", {std::move(flags)});
-}
-
-std::string optionBranches(const CommandSpec& command, const OptionSpec& option) {
-  std::string text;
-  Offer offer = offerFor(option);
-  for (const PairOffer& pair : pairsFor(command, option)) {
-    offer.words.push_back(pair.key + "=");
-    text += branch(command.name, option.names, pair.key, pair.values);
-  }
-  return branch(command.name, option.names, "", offer) + text;
 }
 
 }  // namespace
 
 std::string bashScript(std::span<const CommandSpec> commands) {
-  std::string branches = flagsBranch("", {"--help", "--version"});
-  Offer names;
+  std::string branches = branch(" -", {}, "", {{"--help", "--version"}});
+  Candidates names;
   for (const CommandSpec& command : commands) {
     names.words.push_back(command.name);
     std::vector<std::string> flags;
     for (const OptionSpec& option : command.options) {
       flags.insert(flags.end(), option.names.begin(), option.names.end());
-      if (!option.placeholder.empty()) branches += optionBranches(command, option);
+      if (option.placeholder.empty()) continue;
+      Candidates values = valueCandidates(option);
+      std::string keyBranches;
+      for (const KeyCandidate& pair : keyCandidates(command, option)) {
+        values.words.push_back(pair.key + "=");
+        keyBranches += branch(command.name, option.names, pair.key, pair.values);
+      }
+      branches += branch(command.name, option.names, "", values) + keyBranches;
     }
-    branches += flagsBranch(command.name, flags) + branch(command.name, {}, "", positionalOffer(command));
+    branches += branch(command.name + " -", {}, "", {flags}) +
+                branch(command.name, {}, "", positionalCandidates(command));
   }
   return fmt::format(R"(# Completions of meshkiln for bash. To use them: source <(meshkiln completions bash)
 
 # Sets words and paths for "COMMAND [FLAG [KEY]]". Fails for a flag that takes no value.
-_meshkiln_offer() {{
+_meshkiln_candidates() {{
   case $1 in
 {}{}    *) return 1 ;;
   esac
 }}
 {})",
-                     branch("", {}, "", names), branches, kDriver);
+                     branch("", {}, "", names), branches, kBashCompleter);
 }
 
 }  // namespace meshkiln

@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/manual/scripts.hpp"
 
 namespace meshkiln {
 

@@ -15,4 +15,8 @@ inline constexpr std::array<std::string_view, 3> kShellNames{"bash", "zsh", "fis
 /// a shell that is not in `kShellNames`.
 std::string completionsFor(std::string_view shell, std::span<const CommandSpec> commands);
 
+std::string bashScript(std::span<const CommandSpec> commands);
+std::string zshScript(std::span<const CommandSpec> commands);
+std::string fishScript(std::span<const CommandSpec> commands);
+
 }  // namespace meshkiln

@@ -1,13 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "cli/manual/offers.hpp"
-#include "cli/manual/phrasing.hpp"
-#include "cli/manual/scripts.hpp"
+#include "cli/manual/candidates.hpp"
+#include "cli/manual/completions.hpp"
+#include "cli/manual/strings.hpp"
 
 namespace meshkiln {
 namespace {
 
-constexpr std::string_view kHead =
+constexpr std::string_view kFishPreamble =
     R"(# Completions of meshkiln for fish. To use them: meshkiln completions fish | source
 
 function __meshkiln_in
@@ -26,20 +26,20 @@ std::string fishQuoted(std::string_view text) {
 }
 
 /// The flags of `complete` that give the matches.
-std::string flagsFor(const Offer& offer) {
-  std::vector<std::string> words = offer.words;
-  if (offer.paths == Offer::Paths::Folders)
+std::string flagsFor(const Candidates& candidates) {
+  std::vector<std::string> words = candidates.words;
+  if (candidates.paths == Candidates::Paths::Folders)
     words.emplace_back("(__fish_complete_directories (commandline -ct) '')");
-  const std::string files = offer.paths == Offer::Paths::Files ? " -F" : " -f";
+  const std::string files = candidates.paths == Candidates::Paths::Files ? " -F" : " -f";
   return words.empty() ? files : fmt::format("{} -a {}", files, fishQuoted(joinedBy(words, " ")));
 }
 
-std::string fishPairsFunction(const std::string& name, std::span<const PairOffer> pairs) {
+std::string fishPairsFunction(const std::string& name, std::span<const KeyCandidate> pairs) {
   std::string keys, branches;
   for (const auto& [key, help, values] : pairs) {
     keys += fmt::format(" \\\n                {} {}", key, fishQuoted(help));
     std::vector<std::string> words = values.words;
-    if (values.paths != Offer::Paths::None) words.emplace_back("(__fish_complete_path \"$pair[2]\")");
+    if (values.paths != Candidates::Paths::None) words.emplace_back("(__fish_complete_path \"$pair[2]\")");
     if (!words.empty())
       branches +=
           fmt::format("        case {0}=\n            printf '{0}=%s\\n' {1}\n", key, joinedBy(words, " "));
@@ -59,25 +59,25 @@ std::string optionLines(const CommandSpec& command, const OptionSpec& option, co
   std::string function, line = start;
   for (const std::string& name : option.names)
     line += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
-  Offer offer = offerFor(option);
-  if (const std::vector<PairOffer> pairs = pairsFor(command, option); !pairs.empty()) {
+  Candidates candidates = valueCandidates(option);
+  if (const std::vector<KeyCandidate> pairs = keyCandidates(command, option); !pairs.empty()) {
     const std::string name = fmt::format("__meshkiln_{}{}", command.name, option.names.back());
     function = fishPairsFunction(name, pairs);
-    offer.words = {"(" + name + ")"};
+    candidates.words = {"(" + name + ")"};
   }
-  if (!option.placeholder.empty()) line += " -r" + flagsFor(offer);
-  return fmt::format("{}{} -d {}\n", function, line, fishQuoted(gistOf(option.help)));
+  if (!option.placeholder.empty()) line += " -r" + flagsFor(candidates);
+  return fmt::format("{}{} -d {}\n", function, line, fishQuoted(firstSentence(option.help)));
 }
 
 }  // namespace
 
 std::string fishScript(std::span<const CommandSpec> commands) {
-  std::string text(kHead);
+  std::string text(kFishPreamble);
   for (const CommandSpec& command : commands) {
     text += fmt::format("\ncomplete -c meshkiln -n __meshkiln_in -a {} -d {}\n", command.name,
-                        fishQuoted(gistOf(command.summary)));
+                        fishQuoted(firstSentence(command.summary)));
     const std::string start = fmt::format("complete -c meshkiln -n '__meshkiln_in {}'", command.name);
-    text += start + flagsFor(positionalOffer(command)) + "\n";
+    text += start + flagsFor(positionalCandidates(command)) + "\n";
     for (const OptionSpec& option : command.options) text += optionLines(command, option, start);
   }
   return text;

@@ -1,11 +1,11 @@
 #include "cli/manual/man_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "cli/manual/phrasing.hpp"
+#include "cli/manual/strings.hpp"
 #include "config/built_ins.hpp"
 #include "config/key.hpp"
 
@@ -59,7 +59,7 @@ std::string item(const std::string& tag, std::string_view text) {
   return fmt::format(".TP\n{}\n{}", tag, prose(text));
 }
 
-/// A long command goes on as a shell would take it, so that it fits 80 columns.
+/// Breaks a long command before a flag, with a backslash, so that it fits 80 columns.
 std::string exampleLines(std::string_view command) {
   constexpr std::size_t kWidth = 68;
   const std::size_t flag = command.size() > kWidth ? command.rfind(" -", kWidth - 2) : std::string_view::npos;
@@ -68,7 +68,7 @@ std::string exampleLines(std::string_view command) {
          exampleLines("   " + std::string(command.substr(flag)));
 }
 
-/// Follows a heading or a .PP.
+/// A paragraph of a footer, whose indented lines are examples. It must follow a heading or a .PP.
 std::string paragraph(std::string_view text) {
   std::string words, examples;
   for (const std::string& line : splitAt(text, "\n")) {
@@ -100,21 +100,6 @@ std::string optionItems(std::span<const OptionSpec> options) {
   return text;
 }
 
-std::string synopsis(const CommandSpec& program, const CommandSpec& command) {
-  std::string line = bold(program.name + " " + command.name);
-  for (const OptionSpec& positional : command.positionals) line += " " + italic(positional.names.front());
-  return line + (command.options.empty() ? "\n" : " [" + italic("flags") + "]\n");
-}
-
-std::string commandSection(const CommandSpec& command) {
-  std::string text = fmt::format(".SS {}\n{}", escaped(command.name), prose(command.summary));
-  for (const OptionSpec& positional : command.positionals)
-    text += item(italic(positional.names.front()), positional.help);
-  text += optionItems(command.options);
-  const std::string footer = footerText(command.footer);
-  return footer.empty() ? text : text + ".PP\n" + footer;
-}
-
 std::string keyItems(const Key& key, const std::string& group) {
   const std::string path = joinPath(group, key.name);
   std::string meaning = fmt::format("{} Takes {}.", key.help, describe(key.rule));
@@ -143,13 +128,6 @@ std::string presetsSection() {
   return text;
 }
 
-std::string statusSection() {
-  return ".SH EXIT STATUS\n" + item(bold("0"), "Every file is complete.") +
-         item(bold("1"), "The run failed (disk, permissions), or inspect or verify found a fault.") +
-         item(bold("2"),
-              "The command line, the preset or an input file is wrong, or the job is over a limit.");
-}
-
 }  // namespace
 
 std::string manPage(const CommandSpec& program, std::span<const CommandSpec> commands,
@@ -157,8 +135,15 @@ std::string manPage(const CommandSpec& program, std::span<const CommandSpec> com
   std::vector<std::string> synopses;
   std::string sections;
   for (const CommandSpec& command : commands) {
-    synopses.push_back(synopsis(program, command));
-    sections += commandSection(command);
+    std::string synopsis = bold(program.name + " " + command.name);
+    sections += fmt::format(".SS {}\n{}", escaped(command.name), prose(command.summary));
+    for (const OptionSpec& positional : command.positionals) {
+      synopsis += " " + italic(positional.names.front());
+      sections += item(italic(positional.names.front()), positional.help);
+    }
+    synopses.push_back(synopsis + (command.options.empty() ? "\n" : " [" + italic("flags") + "]\n"));
+    sections += optionItems(command.options);
+    if (const std::string footer = footerText(command.footer); !footer.empty()) sections += ".PP\n" + footer;
   }
   // No hyphenation or justifying, which would break up keys and flags.
   std::string page = fmt::format(".TH MESHKILN 1 {} \"{} {}\" \"User Commands\"\n.nh\n.ad l\n", kRevised,
@@ -168,7 +153,11 @@ std::string manPage(const CommandSpec& program, std::span<const CommandSpec> com
   page += ".SH DESCRIPTION\n" + prose(program.summary) +
           prose("Standard output carries data only; messages go to standard error.") +
           optionItems(program.options);
-  page += ".SH COMMANDS\n" + sections + presetsSection() + statusSection();
+  page += ".SH COMMANDS\n" + sections + presetsSection();
+  page +=
+      ".SH EXIT STATUS\n" + item(bold("0"), "Every file is complete.") +
+      item(bold("1"), "The run failed (disk, permissions), or inspect or verify found a fault.") +
+      item(bold("2"), "The command line, the preset or an input file is wrong, or the job is over a limit.");
   const std::string examples = footerText(program.footer);
   return examples.empty() ? page : page + ".SH EXAMPLES\n" + examples;
 }

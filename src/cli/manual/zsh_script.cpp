@@ -1,18 +1,20 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "cli/manual/offers.hpp"
-#include "cli/manual/phrasing.hpp"
-#include "cli/manual/scripts.hpp"
+#include "cli/manual/candidates.hpp"
+#include "cli/manual/completions.hpp"
+#include "cli/manual/strings.hpp"
 
 namespace meshkiln {
 namespace {
 
 /// Shell code that adds the matches; empty if there are none.
-std::string codeFor(const Offer& offer) {
+std::string codeFor(const Candidates& candidates) {
   std::vector<std::string> parts;
-  if (!offer.words.empty()) parts.push_back(shellQuoted("values:value:(" + joinedBy(offer.words, " ") + ")"));
-  if (offer.paths == Offer::Paths::Files) parts.emplace_back("files:file:_files");
-  if (offer.paths == Offer::Paths::Folders) parts.emplace_back("'directories:folder:_path_files -/'");
+  if (!candidates.words.empty())
+    parts.push_back(shellQuoted("values:value:(" + joinedBy(candidates.words, " ") + ")"));
+  if (candidates.paths == Candidates::Paths::Files) parts.emplace_back("files:file:_files");
+  if (candidates.paths == Candidates::Paths::Folders)
+    parts.emplace_back("'directories:folder:_path_files -/'");
   return parts.empty() ? "" : "_alternative " + joinedBy(parts, " ");
 }
 
@@ -26,9 +28,9 @@ std::string menuItem(const std::string& word, const std::string& help) {
   return fmt::format("\n    {}", shellQuoted(word + ":" + backslashed(help, "\\")));
 }
 
-std::string zshPairsFunction(const std::string& name, std::span<const PairOffer> pairs) {
+std::string zshPairsFunction(const std::string& name, std::span<const KeyCandidate> pairs) {
   std::string keys, branches;
-  for (const PairOffer& pair : pairs) {
+  for (const KeyCandidate& pair : pairs) {
     keys += menuItem(pair.key, pair.help);
     const std::string code = codeFor(pair.values);
     if (!code.empty()) branches += fmt::format("    {}) {} ;;\n", pair.key, code);
@@ -50,8 +52,8 @@ std::string commandFunctions(const CommandSpec& command) {
   std::string helpers, specs;
   const auto add = [&](const std::string& spec) { specs += " \\\n    " + shellQuoted(spec); };
   for (const OptionSpec& option : command.options) {
-    std::string code = codeFor(offerFor(option));
-    if (const std::vector<PairOffer> pairs = pairsFor(command, option); !pairs.empty()) {
+    std::string code = codeFor(valueCandidates(option));
+    if (const std::vector<KeyCandidate> pairs = keyCandidates(command, option); !pairs.empty()) {
       code = fmt::format("_meshkiln_{}{}", command.name, option.names.back());
       helpers += zshPairsFunction(code, pairs);
     }
@@ -59,12 +61,13 @@ std::string commandFunctions(const CommandSpec& command) {
     for (const std::string& name : option.names) {
       const std::string_view joint = name.starts_with("--") ? "=" : "+";
       // Any flag may come again, and the later wins.
-      add(fmt::format("*{}{}[{}]{}", name, isSwitch ? "" : joint, backslashed(gistOf(option.help), "[]:\\"),
+      add(fmt::format("*{}{}[{}]{}", name, isSwitch ? "" : joint,
+                      backslashed(firstSentence(option.help), "[]:\\"),
                       isSwitch ? "" : valueSpec(option.placeholder, code)));
     }
   }
   if (!command.positionals.empty())
-    add("*" + valueSpec(command.positionals.front().names.front(), codeFor(positionalOffer(command))));
+    add("*" + valueSpec(command.positionals.front().names.front(), codeFor(positionalCandidates(command))));
   return fmt::format("{}\n_meshkiln_{}() {{\n  {}\n}}\n", helpers, command.name,
                      specs.empty() ? "_nothing" : "_arguments :" + specs);
 }
@@ -75,7 +78,7 @@ std::string zshScript(std::span<const CommandSpec> commands) {
   std::string functions, menu;
   for (const CommandSpec& command : commands) {
     functions += commandFunctions(command);
-    menu += menuItem(command.name, gistOf(command.summary));
+    menu += menuItem(command.name, firstSentence(command.summary));
   }
   return fmt::format(R"(#compdef meshkiln
 # Completions of meshkiln for zsh. Save them as _meshkiln in a folder of $fpath, or source them after compinit.

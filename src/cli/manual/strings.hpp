@@ -19,6 +19,6 @@ std::string backslashed(std::string_view text, std::string_view special);
 std::string shellQuoted(std::string_view text);
 
 /// The first sentence of some help, on one line and without its full stop: what fits in a menu.
-std::string gistOf(std::string_view help);
+std::string firstSentence(std::string_view help);
 
 }  // namespace meshkiln

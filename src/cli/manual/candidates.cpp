@@ -1,10 +1,10 @@
-#include "cli/manual/offers.hpp"
+#include "cli/manual/candidates.hpp"
 
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "cli/manual/completions.hpp"
-#include "cli/manual/phrasing.hpp"
+#include "cli/manual/strings.hpp"
 #include "config/built_ins.hpp"
 #include "config/key.hpp"
 #include "config/request.hpp"
@@ -13,7 +13,7 @@ namespace meshkiln {
 namespace {
 
 using Kind = Rule::Kind;
-using Paths = Offer::Paths;
+using Paths = Candidates::Paths;
 
 /// A command that is not named after a shape, such as batch, takes them all.
 bool takesShape(const CommandSpec& command, std::string_view shape) {
@@ -40,22 +40,23 @@ std::vector<std::string> builtInNames(const CommandSpec& command) {
   return names;
 }
 
-Offer valuesOf(const CommandSpec& command, const Key& key) {
+Candidates valuesOf(const CommandSpec& command, const Key& key) {
   if (key.name == "extends") return {builtInNames(command), Paths::Files};
   const Kind kind = key.rule.kind;
-  Offer offer{{key.rule.words.begin(), key.rule.words.end()}};
-  if (kind == Kind::Boolean || kind == Kind::Switch) offer.words.insert(offer.words.end(), {"true", "false"});
-  if (kind == Kind::Path || kind == Kind::Source) offer.paths = Paths::Files;
-  return offer;
+  Candidates candidates{{key.rule.words.begin(), key.rule.words.end()}};
+  if (kind == Kind::Boolean || kind == Kind::Switch)
+    candidates.words.insert(candidates.words.end(), {"true", "false"});
+  if (kind == Kind::Path || kind == Kind::Source) candidates.paths = Paths::Files;
+  return candidates;
 }
 
 void addKeys(const CommandSpec& command, std::span<const Key> keys, const std::string& group,
-             std::vector<PairOffer>& pairs) {
+             std::vector<KeyCandidate>& pairs) {
   for (const Key& key : keys) {
     if (!takesKey(command, key) || key.name.starts_with('$')) continue;
     const std::string path = joinPath(group, key.name);
-    if (key.rule.kind != Kind::Group && std::ranges::find(pairs, path, &PairOffer::key) == pairs.end())
-      pairs.push_back({path, gistOf(key.help), valuesOf(command, key)});
+    if (key.rule.kind != Kind::Group && std::ranges::find(pairs, path, &KeyCandidate::key) == pairs.end())
+      pairs.push_back({path, firstSentence(key.help), valuesOf(command, key)});
     // A list's first item stands for them all.
     addKeys(command, key.members, key.rule.kind == Kind::List ? path + ".0" : path, pairs);
   }
@@ -63,28 +64,28 @@ void addKeys(const CommandSpec& command, std::span<const Key> keys, const std::s
 
 }  // namespace
 
-Offer offerFor(const OptionSpec& option) {
-  Offer offer;
+Candidates valueCandidates(const OptionSpec& option) {
+  Candidates candidates;
   for (const std::string& part : splitAt(option.placeholder, "|")) {
-    if (!part.empty() && part == lowerCase(part)) offer.words.push_back(part);
-    if (pathsFor(part) != Paths::None) offer.paths = pathsFor(part);
+    if (!part.empty() && part == lowerCase(part)) candidates.words.push_back(part);
+    if (pathsFor(part) != Paths::None) candidates.paths = pathsFor(part);
   }
-  return offer;
+  return candidates;
 }
 
-Offer positionalOffer(const CommandSpec& command) {
-  Offer offer;
+Candidates positionalCandidates(const CommandSpec& command) {
+  Candidates candidates;
   for (const OptionSpec& positional : command.positionals) {
     const std::string& name = positional.names.front();
-    if (name == "PRESET" || name == "NAME") offer.words = builtInNames(command);
-    if (name == "SHELL") offer.words.assign(kShellNames.begin(), kShellNames.end());
-    if (offer.paths != Paths::Files) offer.paths = pathsFor(name);
+    if (name == "PRESET" || name == "NAME") candidates.words = builtInNames(command);
+    if (name == "SHELL") candidates.words.assign(kShellNames.begin(), kShellNames.end());
+    if (candidates.paths != Paths::Files) candidates.paths = pathsFor(name);
   }
-  return offer;
+  return candidates;
 }
 
-std::vector<PairOffer> pairsFor(const CommandSpec& command, const OptionSpec& option) {
-  std::vector<PairOffer> pairs;
+std::vector<KeyCandidate> keyCandidates(const CommandSpec& command, const OptionSpec& option) {
+  std::vector<KeyCandidate> pairs;
   if (option.placeholder == "KEY=VALUE") addKeys(command, presetKeys(), "", pairs);
   if (option.placeholder == "KIND=PATH") {
     for (const std::string_view kind : kMapKindNames)

@@ -1,4 +1,4 @@
-#include "cli/manual/phrasing.hpp"
+#include "cli/manual/strings.hpp"
 
 #include <algorithm>
 
@@ -33,7 +33,7 @@ std::string shellQuoted(std::string_view text) {
   return "'" + joinedBy(splitAt(text, "'"), R"('\'')") + "'";
 }
 
-std::string gistOf(std::string_view help) {
+std::string firstSentence(std::string_view help) {
   std::string sentence = splitAt(joinedBy(splitAt(help, "\n"), " "), ". ").front();
   if (sentence.ends_with('.')) sentence.pop_back();
   return sentence;
