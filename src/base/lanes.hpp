@@ -1,7 +1,8 @@
 #pragma once
 
-// SIMD is written with the vector types of g++ and clang. Their operators work lane by lane, take a plain number
-// for all lanes, and round as they do for one number, so a result has the same bits on every processor.
+// SIMD is written with the vector types of g++ and clang. Their operators work lane by lane, take a plain
+// number for all lanes, and round as they do for one number, so a result has the same bits on every
+// processor.
 
 #include <cstddef>
 #include <cstdint>

@@ -1,6 +1,7 @@
 #include "mesh/cube.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace meshkiln {
 namespace {
@@ -28,33 +29,29 @@ constexpr std::array<FaceLayout, 6> kLayouts{{{Up, East, South, 1, 0},
                                               {East, North, Down, 2, 1},
                                               {West, South, Down, 0, 1}}};
 
-SheetAxis along(const Cube& cube, Direction direction) {
-  const int world = std::abs(direction) - 1;
-  return {cube.axes[world], world, direction < 0};
-}
-
-Sheet faceOf(const Cube& cube, std::size_t face) {
-  const FaceLayout& layout = kLayouts[face];
-  const SheetAxis outward = along(cube, layout.normal);
-  Sheet sheet{.name = kFaceNames[face],
-              .across = along(cube, layout.right),
-              .down = along(cube, layout.down),
-              .facing = outward.reversed ? -1.0F : 1.0F,
-              .level = outward.position(outward.axis.cells),
-              .material = cube.materials[face]};
-  if (cube.uv == Cube::Uv::Cross) {
-    const glm::dvec2 atlas(4, 3);
-    sheet.uvStart = glm::dvec2(layout.atlasColumn, layout.atlasRow) / atlas;
-    sheet.uvSpan = 1.0 / atlas;
-  }
-  return sheet;
-}
-
 }  // namespace
 
 std::vector<Sheet> facesOf(const Cube& cube) {
+  const auto along = [&](Direction direction) {
+    const int world = std::abs(direction) - 1;
+    return SheetAxis{cube.axes[world], world, direction < 0};
+  };
   std::vector<Sheet> faces;
-  for (std::size_t face = 0; face < kLayouts.size(); ++face) faces.push_back(faceOf(cube, face));
+  for (std::size_t face = 0; face < kLayouts.size(); ++face) {
+    const FaceLayout& layout = kLayouts[face];
+    const SheetAxis outward = along(layout.normal);
+    faces.push_back({.name = kFaceNames[face],
+                     .across = along(layout.right),
+                     .down = along(layout.down),
+                     .facing = outward.reversed ? -1.0F : 1.0F,
+                     .level = outward.position(outward.axis.cells),
+                     .material = cube.materials[face]});
+    if (cube.uv == Cube::Uv::Cross) {
+      const glm::dvec2 atlas(4, 3);
+      faces.back().uvStart = glm::dvec2(layout.atlasColumn, layout.atlasRow) / atlas;
+      faces.back().uvSpan = 1.0 / atlas;
+    }
+  }
   const auto firstUse = [&](const Sheet& face) {
     return std::find(cube.materials.begin(), cube.materials.end(), face.material);
   };

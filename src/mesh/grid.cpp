@@ -25,13 +25,6 @@ glm::dvec3 northWestCorner(const Chunk& chunk) {
   return {corner.x, 0, corner.z};
 }
 
-void fillGroundRow(std::span<const float> x, const float* y, float z, glm::vec3* out) {
-  std::size_t i = 0;
-  for (; i + kLanes <= x.size(); i += kLanes)
-    storeTriples(loadLanes(&x[i]), loadLanes(y + i), Lanes{z, z, z, z}, &out[i].x);
-  for (; i < x.size(); ++i) out[i] = {x[i], y[i], z};
-}
-
 void fillPositions(const Patch& patch, const HeightWindow* heights, const glm::dvec3& origin, double scale,
                    glm::vec3* out) {
   const auto& [sheet, region] = patch;
@@ -49,7 +42,12 @@ void fillPositions(const Patch& patch, const HeightWindow* heights, const glm::d
     if (heights != nullptr) {
       const float* const y = &heights->at(region.column, row);
       for (std::size_t i = 0; i < scaled.size(); ++i) scaled[i] = static_cast<float>(y[i] * scale);
-      fillGroundRow(columns, scaled.empty() ? y : scaled.data(), point.z, out);
+      const float *const xs = columns.data(), *const ys = scaled.empty() ? y : scaled.data(), z = point.z;
+      const std::size_t count = columns.size();
+      std::size_t i = 0;
+      for (; i + kLanes <= count; i += kLanes)
+        storeTriples(loadLanes(xs + i), loadLanes(ys + i), Lanes{z, z, z, z}, &out[i].x);
+      for (; i < count; ++i) out[i] = {xs[i], ys[i], z};
     } else {
       std::fill_n(out, region.columns, point);
       for (int i = 0; i < region.columns; ++i) out[i][across] = columns[i];
@@ -115,6 +113,7 @@ Index* fillIndices(Topology topology, Index first, Index columns, Index rows, In
   return out;
 }
 
+/// Fills the indices and submeshes. A mesh that held the same pattern before keeps its indices.
 void joinVertices(const Chunk& chunk, std::size_t indexCount, Mesh& mesh) {
   std::optional<IndexPattern> pattern;
   if (const Patch& only = chunk.patches.front(); chunk.patches.size() == 1) {

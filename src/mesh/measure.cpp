@@ -33,14 +33,7 @@ void count(Occurrences& found, std::size_t place) {
   found.first = found.count++ == 0 ? place : std::min(found.first, place);
 }
 
-Occurrences occurrencesOf(const std::vector<bool>& faulty) {
-  Occurrences found;
-  for (std::size_t i = 0; i < faulty.size(); ++i) {
-    if (faulty[i]) count(found, i);
-  }
-  return found;
-}
-
+/// Adds an edge to `border` once for each use that no use in the other direction cancels.
 void addUnmatched(const Mesh& mesh, std::span<const EdgeUse> uses, std::vector<OpenEdge>& border) {
   const EdgeUse& first = uses.front();
   int surplus = 0;
@@ -51,21 +44,22 @@ void addUnmatched(const Mesh& mesh, std::span<const EdgeUse> uses, std::vector<O
   border.insert(border.end(), std::abs(surplus), surplus > 0 ? OpenEdge{from, to} : OpenEdge{to, from});
 }
 
-auto keyOf(const OpenEdge& edge) {
-  return std::tuple(edge.from.x, edge.from.y, edge.from.z, edge.to.x, edge.to.y, edge.to.z);
-}
-
+/// Whether every edge has a partner that runs the other way.
 bool pairUp(std::vector<OpenEdge>& borders) {
   std::vector<OpenEdge> returns;
   returns.reserve(borders.size());
   for (const OpenEdge& edge : borders) returns.push_back({edge.to, edge.from});
-  const auto before = [](const OpenEdge& a, const OpenEdge& b) { return keyOf(a) < keyOf(b); };
+  const auto keyOf = [](const OpenEdge& edge) {
+    return std::tuple(edge.from.x, edge.from.y, edge.from.z, edge.to.x, edge.to.y, edge.to.z);
+  };
+  const auto before = [&](const OpenEdge& a, const OpenEdge& b) { return keyOf(a) < keyOf(b); };
   std::ranges::sort(borders, before);
   std::ranges::sort(returns, before);
   return std::ranges::equal(borders, returns, {}, keyOf, keyOf);
 }
 
-/// Gives the coordinates in each run no longer than `slack` the run's lowest value.
+/// Sorts the coordinates along one axis into clusters no wider than `slack`, and gives each cluster its
+/// lowest.
 void snap(std::vector<OpenEdge>& borders, int axis, double slack) {
   std::vector<double*> coordinates;
   for (OpenEdge& edge : borders) coordinates.insert(coordinates.end(), {&edge.from[axis], &edge.to[axis]});
@@ -83,19 +77,23 @@ SurfaceMeasures measureSurface(const Mesh& mesh) {
   for (std::size_t triangle = 0; triangle < mesh.elements(); ++triangle) {
     if (isDegenerate(mesh, triangle)) count(surface.degenerate, triangle);
   }
-  FacingJudge judge(mesh);
+  FacingCheck facing(mesh);
   std::vector<std::pair<std::uint32_t, std::uint32_t>> clashes;
   forEachEdge(mesh, [&](std::span<const EdgeUse> uses) {
-    judge.addEdge(uses);
+    facing.addEdge(uses);
     addUnmatched(mesh, uses, surface.border);
     if (uses.size() == 2 && uses[0].forward == uses[1].forward)
       clashes.emplace_back(uses[0].triangle, uses[1].triangle);
   });
-  const FacingJudge::Verdict verdict = judge.verdict();
-  surface.reversed = occurrencesOf(verdict.reversed);
-  surface.invertedNormals = occurrencesOf(verdict.inverted);
+  const FacingCheck::Faults faults = facing.faults();
+  for (std::size_t triangle = 0; triangle < faults.reversed.size(); ++triangle) {
+    if (faults.reversed[triangle]) count(surface.reversed, triangle);
+  }
+  for (std::size_t vertex = 0; vertex < faults.inverted.size(); ++vertex) {
+    if (faults.inverted[vertex]) count(surface.invertedNormals, vertex);
+  }
   for (const auto& [one, other] : clashes) {
-    if (!verdict.reversed[one] && !verdict.reversed[other]) count(surface.clashes, one);
+    if (!faults.reversed[one] && !faults.reversed[other]) count(surface.clashes, one);
   }
   return surface;
 }

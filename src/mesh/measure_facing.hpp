@@ -14,17 +14,17 @@ namespace meshkiln {
 /// over 90 degrees away, the more so at a chunk's border or in a simplified mesh, where they were made
 /// from other triangles. So triangles that agree on their winding and share normals along an edge form a
 /// patch, which is judged as a whole. A reversed triangle is a patch of its own.
-class FacingJudge {
+class FacingCheck {
  public:
-  struct Verdict {
+  struct Faults {
     std::vector<bool> reversed;  // For each triangle: wound against its normals.
     std::vector<bool> inverted;  // For each vertex inside a sound patch: its normal points into the surface.
   };
 
-  explicit FacingJudge(const Mesh& mesh);
+  explicit FacingCheck(const Mesh& mesh);
   /// To be called for every edge.
   void addEdge(std::span<const EdgeUse> uses);
-  Verdict verdict();
+  Faults faults();
 
  private:
   std::uint32_t rootOf(std::uint32_t triangle);

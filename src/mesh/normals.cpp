@@ -10,7 +10,13 @@ namespace meshkiln {
 namespace {
 
 // Every triangle covers half a cell seen from above, so weighting normals by area is taking the mean of
-// the slopes. Six triangles meet at a sample, and reach its neighbours w, nw, n, e, se and s.
+// the slopes. Six triangles meet at a sample:
+//
+//     nw--n
+//     | \ | \  north is -Z
+//     w---+---e
+//       \ | \ |
+//         s--se
 
 /// The mean fall across one cell, along X and Z, of the triangles around a sample that touch no void.
 glm::dvec2 fallAtRim(const float* p, std::ptrdiff_t stride) {
@@ -32,14 +38,8 @@ glm::dvec2 fallAtRim(const float* p, std::ptrdiff_t stride) {
   return count == 0 ? sum : sum / static_cast<double>(count);
 }
 
-/// In double, because the square of a steep slope can overflow a float.
-glm::vec3 normalOfFall(double alongX, double alongZ) {
-  const double up = 1 / std::sqrt(alongX * alongX + alongZ * alongZ + 1);
-  return {alongX * up, up, alongZ * up};
-}
-
-/// Single precision is several times as fast. It fails only beside a void or on an absurd slope, with a Y
-/// that is NaN or 0.
+/// Works in single precision, which is several times as fast. Beside a void that gives a Y of NaN, and where
+/// the square of a slope overflows, 0; those normals are computed again in double.
 void normalsOfRow(const float* p, std::ptrdiff_t stride, glm::dvec2 perUnit, std::span<glm::vec3> normals) {
   const glm::vec2 sixth = perUnit / 6.0;
   const auto fallAt = [=](auto at) {
@@ -57,16 +57,17 @@ void normalsOfRow(const float* p, std::ptrdiff_t stride, glm::dvec2 perUnit, std
     storeTriples(x * up, up, z * up, &normals[i].x);
     failed |= ~(up > 0);
   }
-  const std::size_t firstInDoubt = anyOf(failed) ? 0 : i;
+  const std::size_t firstToCheck = anyOf(failed) ? 0 : i;
   for (; i < normals.size(); ++i) {
     const auto [x, z] = fallAt([&](std::ptrdiff_t offset) { return *(p + i + offset); });
     const float up = upOf(x, z);
     normals[i] = {x * up, up, z * up};
   }
-  for (i = firstInDoubt; i < normals.size(); ++i) {
+  for (i = firstToCheck; i < normals.size(); ++i) {
     if (normals[i].y > 0) continue;
     const glm::dvec2 fall = fallAtRim(p + i, stride) * perUnit;
-    normals[i] = normalOfFall(fall.x, fall.y);
+    const double up = 1 / std::sqrt(fall.x * fall.x + fall.y * fall.y + 1);
+    normals[i] = {fall.x * up, up, fall.y * up};
   }
 }
 

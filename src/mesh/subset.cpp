@@ -1,6 +1,7 @@
 #include "mesh/subset.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
 #include <numeric>
 #include <utility>

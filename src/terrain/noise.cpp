@@ -21,7 +21,8 @@
   MESHKILN_PRAGMA(clang attribute push(__attribute__((target(extensions))), apply_to = function))
 #define MESHKILN_END_TARGET MESHKILN_PRAGMA(clang attribute pop)
 #else
-#define MESHKILN_BEGIN_TARGET(extensions) MESHKILN_PRAGMA(GCC push_options) MESHKILN_PRAGMA(GCC target extensions)
+#define MESHKILN_BEGIN_TARGET(extensions) \
+  MESHKILN_PRAGMA(GCC push_options) MESHKILN_PRAGMA(GCC target extensions)
 #define MESHKILN_END_TARGET MESHKILN_PRAGMA(GCC pop_options)
 #endif
 

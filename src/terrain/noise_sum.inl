@@ -1,5 +1,5 @@
-// Sums the octaves of a noise, a block of samples at a time. noise.cpp includes this once for each instruction
-// set. A block is cut into strips one vector wide, and each strip is walked from top to bottom.
+// Sums the octaves of a noise, a block of samples at a time. noise.cpp includes this once for each
+// instruction set. A block is cut into strips one vector wide, and each strip is walked from top to bottom.
 
 #include "terrain/noise_basis.inl"
 

@@ -14,13 +14,14 @@ std::uint64_t mix(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
-/// Draw `number` of the seed's stream. Mixing the seed first keeps two seeds' streams apart.
+/// The `number`th random value of a seed's stream. Mixing the seed first keeps two seeds' streams apart.
 std::uint64_t draw(std::uint64_t seed, int number) {
   return mix(mix(seed) + static_cast<std::uint64_t>(number + 1) * 0x9e3779b97f4a7c15);
 }
 
 LatticePlace split(double coordinate) {
-  // No fraction is left out here, and soon no low bits of the cell: hashing avoids a level plain.
+  // A double this large has no fraction, and a larger one loses the cell's low bits too. Every sample would
+  // then get the same value, so the coordinate's bits are hashed instead.
   if (std::abs(coordinate) >= 0x1p52) {
     const std::uint64_t bits = mix(std::bit_cast<std::uint64_t>(coordinate));
     return {static_cast<std::uint32_t>(bits), static_cast<float>(bits >> 40) * 0x1p-24F};
@@ -38,18 +39,12 @@ OctaveAxis octaveAxis(std::uint64_t bits, double frequency, double warp) {
           .warp = static_cast<float>(std::min(warp * frequency, kMaxWarpCells))};
 }
 
-/// Cells to one `scale`, along X and Z, chosen so that the types' features are of a like size.
-glm::dvec2 densityOf(NoiseType type) {
-  if (type == NoiseType::Simplex) return {0.75, 0.75 / kSimplexRowHeight};
-  return glm::dvec2(type == NoiseType::Value ? 2.25 : 1);
-}
-
 struct Range {
   double low;
   double high;
 };
 
-/// What a sum of octaves seldom leaves. Its mean grows with the sum of the amplitudes, and its
+/// The range that a sum of octaves seldom leaves. Its mean grows with the sum of the amplitudes, and its
 /// deviation with the root of the sum of their squares. The factors are measured.
 Range usualRange(Fractal fractal, double total, double spread) {
   if (fractal == Fractal::Ridged) return {0, std::min(total, 0.47 * total + 0.9 * spread)};
@@ -71,7 +66,10 @@ OctaveSum planSum(const Noise& noise, int firstDraw) {
   const auto [low, high] = usualRange(noise.fractal, total, std::sqrt(squares));
 
   OctaveSum sum{noise.type, noise.fractal, {}, static_cast<float>(-low / (high - low))};
-  glm::dvec2 frequency = densityOf(noise.type) / noise.scale;
+  // Cells to one `scale`, along X and Z, chosen so that the types' features are of a like size.
+  glm::dvec2 density(noise.type == NoiseType::Value ? 2.25 : 1);
+  if (noise.type == NoiseType::Simplex) density = {0.75, 0.75 / kSimplexRowHeight};
+  glm::dvec2 frequency = density / noise.scale;
   for (int i = 0; i < noise.octaves; ++i, frequency *= noise.lacunarity) {
     sum.octaves.push_back({octaveAxis(draw(noise.seed, firstDraw + 2 * i), frequency.x, noise.warp),
                            octaveAxis(draw(noise.seed, firstDraw + 2 * i + 1), frequency.y, noise.warp),
@@ -89,10 +87,6 @@ OctaveSum planWarp(const Noise& noise, int firstDraw) {
   return sum;
 }
 
-std::uint32_t firstRandomCell(std::uint64_t bits, double offset, double spacing) {
-  return split(std::floor(offset / spacing + 0.5)).cell + static_cast<std::uint32_t>(bits);
-}
-
 }  // namespace
 
 LatticePlace OctaveAxis::placeOf(double world) const {
@@ -106,8 +100,10 @@ NoisePlan planNoise(const Noise& noise, const Lattice& lattice) {
   if (noise.warp > 0) plan.warp = {planWarp(noise, 64), planWarp(noise, 96)};
   plan.offset = noise.offset;
   plan.spacing = {lattice.x.spacing, lattice.z.spacing};
-  plan.firstRandomCell = {firstRandomCell(draw(noise.seed, 0), noise.offset.x, lattice.x.spacing),
-                          firstRandomCell(draw(noise.seed, 1), noise.offset.y, lattice.z.spacing)};
+  for (int axis = 0; axis < 2; ++axis) {
+    plan.firstRandomCell[axis] = split(std::floor(plan.offset[axis] / plan.spacing[axis] + 0.5)).cell +
+                                 static_cast<std::uint32_t>(draw(noise.seed, axis));
+  }
   return plan;
 }
 

@@ -13,13 +13,9 @@
 namespace meshkiln {
 namespace {
 
-/// 0 at the centre, 1 at either end.
-double reachAlong(const Axis& axis, int index) {
-  return std::abs(2.0 * index - axis.cells) / axis.cells;
-}
-
-/// Replaces each reach v by v^a / (v^a + (b - b v)^a), rearranged to need one power and never to be
-/// 0 / 0. At the centre the odds are infinite, which gives 0.
+/// A reach v is 0 at the centre of the terrain and 1 at its sides. Replaces each by v^a / (v^a + (b - b
+/// v)^a), with a the steepness and b the shift, rearranged to need one power and never to be 0 / 0. At the
+/// centre the odds are infinite, which gives 0.
 void toFalloff(std::span<double> values, const Falloff& falloff) {
   for (double& reach : values) reach = falloff.shift * (1 - reach) / reach;
   for (double& odds : values) odds = odds > 0 ? portablePow(odds, falloff.steepness) : 0;
@@ -52,7 +48,7 @@ class Island {
   /// The falloff along one axis for a square island, and the reach for a round one.
   std::vector<double> tableAlong(const Axis& axis, int first, int count) const {
     std::vector<double> table(count);
-    for (int i = 0; i < count; ++i) table[i] = reachAlong(axis, first + i);
+    for (int i = 0; i < count; ++i) table[i] = std::abs(2.0 * (first + i) - axis.cells) / axis.cells;
     if (falloff_.shape == Falloff::Shape::Square) toFalloff(table, falloff_);
     return table;
   }
@@ -66,12 +62,6 @@ class Island {
 /// NaN stays NaN.
 void clampAll(std::span<double> values, double least, double most) {
   for (double& value : values) value = std::min(std::max(value, least), most);
-}
-
-void toSource(std::span<double> values, double low, double high) {
-  if (low == 0 && high == 1) return;
-  if (low == high) return clampAll(values, 0, 0);
-  for (double& value : values) value = (value - low) / (high - low);
 }
 
 float rounded(double height) {
@@ -94,7 +84,7 @@ void clampFloats(std::span<float> values, float least, float most) {
 }
 
 /// For values that are heights already. Going to 0..1 and back would lose the low bits of those near zero.
-/// The range is that of stored floats, so it loses nothing here.
+/// The ends of the range came from floats, so narrowing them loses nothing.
 void exaggerate(const Shaping& shaping, std::span<float> values) {
   const auto [least, most] = std::minmax(shaping.sourceLow, shaping.sourceHigh);
   clampFloats(values, static_cast<float>(least), static_cast<float>(most));
@@ -123,7 +113,11 @@ void shapeHeights(const Shaping& shaping, const Lattice& lattice, const Region& 
       toHeights<float>(samples, shaping, samples);
     } else {
       values.assign(samples.begin(), samples.end());
-      toSource(values, shaping.sourceLow, shaping.sourceHigh);
+      if (const double low = shaping.sourceLow, high = shaping.sourceHigh; low == high) {
+        clampAll(values, 0, 0);
+      } else if (low != 0 || high != 1) {
+        for (double& value : values) value = (value - low) / (high - low);
+      }
       if (island) island->sink(row - region.row, values);
       clampAll(values, 0, 1);
       if (curve) curve->apply(values);
