@@ -1,6 +1,6 @@
 #include "tools/inspect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/geometric.hpp>
 #include <random>
