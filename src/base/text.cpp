@@ -1,56 +1,15 @@
 #include "base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 #include <vector>
 
+#include "base/encoding.hpp"
+
 namespace meshkiln {
-namespace {
-
-struct Character {
-  std::string_view bytes;
-  char32_t code = 0;
-  bool valid = false;
-
-  bool plain() const {
-    const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-    return valid && !control && code != 0x2028 && code != 0x2029;
-  }
-};
-
-/// The first character of `text`, or its first byte if that starts no valid UTF-8 sequence.
-Character firstCharacter(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {text.substr(0, 1), lead, true};
-  const Character invalid{text.substr(0, 1)};
-  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC0 || lead > 0xF4 || length > text.size()) return invalid;
-  char32_t code = lead & (0x7FU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xC0) != 0x80) return invalid;
-    code = code << 6 | (next & 0x3F);
-  }
-  constexpr std::array<char32_t, 5> kMinOfLength{0, 0, 0x80, 0x800, 0x10000};
-  if (code < kMinOfLength[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return invalid;
-  return {text.substr(0, length), code, true};
-}
-
-template <typename Spell>
-std::string respell(std::string_view text, Spell spell) {
-  std::string result;
-  while (!text.empty()) {
-    const Character character = firstCharacter(text);
-    result += spell(character);
-    text.remove_prefix(character.bytes.size());
-  }
-  return result;
-}
-
-}  // namespace
 
 std::string lowerCase(std::string_view text) {
   std::string result(text);
@@ -65,18 +24,27 @@ bool isPlainText(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  return respell(text, [](const Character& character) {
-    if (character.plain()) return std::string(character.bytes);
-    std::string escaped;
-    for (const char byte : character.bytes) escaped += fmt::format("\\x{:02x}", byte & 0xFF);
-    return escaped;
-  });
+  const std::string valid = validUtf8(text, '\0');
+  std::string result;
+  std::size_t escapedEnd = 0;
+  for (std::size_t at = 0; at < valid.size(); ++at) {
+    const std::string_view rest = std::string_view(valid).substr(at);
+    if (rest < " " || rest.starts_with('\x7f')) escapedEnd = at + 1;
+    if (rest >= "\xc2\x80" && rest < "\xc2\xa0") escapedEnd = at + 2;  // The second block of controls.
+    if (rest.starts_with("\u2028") || rest.starts_with("\u2029")) escapedEnd = at + 3;
+    result += at < escapedEnd ? fmt::format("\\x{:02x}", text[at] & 0xFF) : std::string(1, text[at]);
+  }
+  return result;
 }
 
 std::string validUtf8(std::string_view text, char replacement) {
-  return respell(text, [&](const Character& character) {
-    return character.valid ? std::string(character.bytes) : std::string(1, replacement);
-  });
+  std::string bytes(text);
+  if (std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; })) return bytes;
+  // glibc accepts numbers beyond U+10FFFF, the end of Unicode, so they get a first byte that is never valid.
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text.substr(at) >= "\xf4\x90") bytes[at] = '\xff';
+  }
+  return transcode(bytes, Encoding(), "UTF-8", replacement);
 }
 
 std::string indented(std::string_view text) {

@@ -1,11 +1,13 @@
 #include "config/json_text.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
-#include "config/encoding.hpp"
 #include "config/key.hpp"
 #include "config/limits.hpp"
 
@@ -16,6 +18,20 @@ constexpr std::size_t kNone = std::string::npos;
 
 bool isDigit(char letter) {
   return letter >= '0' && letter <= '9';
+}
+
+/// UTF-8 with no byte-order mark. Single bytes that are not UTF-8 are what older Windows editors save.
+std::string presetText(std::string_view bytes, const std::string& source, const Warn& warn) {
+  const Encoding encoding = encodingOf(bytes);
+  std::string text(bytes.substr(encoding.markBytes));
+  const bool isLegacy = encoding.unitBytes == 1 && validUtf8(text, '?') != text;
+  if (isLegacy || encoding.unitBytes > 1) {
+    text = transcode(text, isLegacy ? Encoding{"WINDOWS-1252"} : encoding, "UTF-8", '\0');
+  }
+  if (text.find('\0') != kNone)
+    throw InputError("{}: not a text file; save the preset as JSON in UTF-8", source);
+  if (isLegacy) warn(fmt::format("{}: not UTF-8, so read as Windows-1252; save it as UTF-8", source));
+  return text;
 }
 
 /// Where the comment that starts at `start` ends; `start` if none does.
@@ -138,7 +154,7 @@ Json parseLenient(std::string_view bytes, const std::string& source, const Warn&
   if (bytes.size() > kMaxPresetBytes) {
     throw InputError("{}: over the limit of 1 MiB for a preset; check that this is the right file", source);
   }
-  const std::string text = madeStrict(toUtf8(bytes, source, warn));
+  const std::string text = madeStrict(presetText(bytes, source, warn));
   if (text.find_first_not_of(" \t\r\n") == kNone)
     throw InputError("{}: empty; a preset is at least {{}}", source);
   Checker checker(text, source);

@@ -1,7 +1,8 @@
 // libtiff takes a block as sound when libdeflate says that it outgrows its room, since some writers pad the
-// last strip. But damage often has that effect too, the checksum is then never reached, and the room's last
-// bytes are left as they were. No option changes this, so the program has its own entry to libdeflate, which
-// the loader prefers.
+// last strip. But damage often has that effect too, and the checksum is then never reached: about one changed
+// bit in six gives wrong heights with no error. libtiff's zlib decoder stops as early, no option changes
+// either, and GDAL does not tell which blocks it decodes, so they cannot be checked from outside. The program
+// therefore has its own entry to libdeflate, which the loader prefers.
 
 #include <libdeflate.h>
 #define ZLIB_CONST

@@ -25,7 +25,7 @@ float greyOf(const Decoding& decoding, float red, float green, float blue) {
   return static_cast<float>(0.2126 * red + 0.7152 * green + 0.0722 * blue);
 }
 
-void markVoids(const Decoding& decoding, std::span<float> row, RasterStats& facts) {
+void markVoids(const Decoding& decoding, std::span<float> row, RasterStats& stats) {
   const float nodata = decoding.nodata.value_or(kVoid);
   int untagged = 0;
   for (float& code : row) {
@@ -33,7 +33,7 @@ void markVoids(const Decoding& decoding, std::span<float> row, RasterStats& fact
     const float marked = code == nodata || code == kUntaggedVoid ? kVoid : code;
     code = std::abs(code) < gdal::kBeyondAnyHeight ? marked : kVoid;
   }
-  if (nodata != kUntaggedVoid) facts.untaggedVoids += untagged;
+  if (nodata != kUntaggedVoid) stats.untaggedVoids += untagged;
 }
 
 }  // namespace
@@ -79,15 +79,15 @@ void mergeChannels(const Decoding& decoding, std::span<const float> codes, std::
   }
 }
 
-void decodeRow(const Decoding& decoding, std::span<float> row, RasterStats& facts) {
-  if (decoding.seeksVoids) markVoids(decoding, row, facts);
+void decodeRow(const Decoding& decoding, std::span<float> row, RasterStats& stats) {
+  if (decoding.seeksVoids) markVoids(decoding, row, stats);
   if (const double scale = decoding.scale, offset = decoding.offset; scale != 1 || offset != 0) {
     for (float& value : row) value = static_cast<float>(value * scale + offset);
   }
   if (const float divisor = decoding.divisor; divisor != 1) {
     for (float& value : row) value /= divisor;
   }
-  facts.include(row);
+  stats.include(row);
 }
 
 }  // namespace meshkiln

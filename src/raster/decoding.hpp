@@ -39,7 +39,7 @@ inline bool isTileEncoding(HeightEncoding encoding) {
 /// Turns each colour of `codes` into one code. Under `Auto`, throws an InputError if one is not grey.
 void mergeChannels(const Decoding& decoding, std::span<const float> codes, std::span<float> merged);
 
-/// Turns a row of codes into source values, and adds it to `facts`.
-void decodeRow(const Decoding& decoding, std::span<float> row, RasterStats& facts);
+/// Turns a row of codes into source values, and adds it to `stats`.
+void decodeRow(const Decoding& decoding, std::span<float> row, RasterStats& stats);
 
 }  // namespace meshkiln

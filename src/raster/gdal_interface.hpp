@@ -1,13 +1,15 @@
 #pragma once
 
-// What meshkiln and its GDAL module agree on. Only C types cross, and no exception does.
+// What meshkiln and its GDAL module agree on. Only plain data crosses, and no exception does.
 
 #include <cstdint>
 
+#include "raster/geo_transform.hpp"
+
 namespace meshkiln::gdal {
 
-/// Rises with every change to this file.
-inline constexpr int kInterfaceVersion = 2;
+/// Rises with every change to the types that cross.
+inline constexpr int kInterfaceVersion = 3;
 
 /// The module's one symbol, a `const Interface`.
 inline constexpr const char* kInterfaceSymbol = "meshkilnGdalInterface";
@@ -18,30 +20,19 @@ inline constexpr float kBeyondAnyHeight = 1e30F;
 
 extern "C" {
 
-enum class News : std::uint8_t { Warning, Failure, File };
+enum class Report : std::uint8_t { Warning, Error, InputFile };
 
-/// Hears from the module during a call, on the caller's thread. Texts do not name the file.
-struct Listener {
+/// Called by the module during a call, on the caller's thread. Messages do not name the file.
+struct Reporter {
   void* context;
-  void (*hear)(void* context, News news, const char* text);
+  void (*report)(void* context, Report kind, const char* text);
 };
 
-enum class Coordinates : std::uint8_t { Unknown, Lengths, Angles, WebMercator };
-
-/// Where the pixels lie: x = x0 + column * xPerColumn + row * xPerRow, and likewise y, which runs north.
-struct GeoTransform {
-  double x0, xPerColumn, xPerRow;
-  double y0, yPerColumn, yPerRow;
-  Coordinates coordinates;
-  double unit;  // Metres or radians in one unit of x and y.
-  double equatorRadius;
-  double flattening;
-};
-
-enum class Naming : std::uint8_t {
-  Direct,    // By the band.
-  Indirect,  // By the coordinate system, a side file or a mosaic's members.
-  Doubtful,  // Likewise, but the members differ, or their numbers are changed on the way.
+/// What names the unit of the heights.
+enum class UnitSource : std::uint8_t {
+  Band,
+  Metadata,   // The coordinate system, a side file or a mosaic's members.
+  Ambiguous,  // Likewise, but the members differ, or the mosaic changes their numbers.
 };
 
 struct Description {
@@ -52,10 +43,11 @@ struct Description {
   bool mayHaveVoids;
   double scale, offset;
   const char* heightUnit;  // As the file spells it; may be empty. Valid until `close`.
-  Naming heightUnitNaming;
-  bool hasCoordinateSystem;
-  bool isPlaced;
-  GeoTransform placement;
+  UnitSource heightUnitSource;
+  const char* crs;  // WKT; empty if the file names no coordinate system. Valid until `close`.
+  bool hasTransform;
+  GeoTransform transform;
+  CoordinateUnit coordinateUnit;
   int blockRows;              // Rows that are decoded together.
   bool hasIndependentBlocks;  // Several handles can read different rows at once, at no extra cost.
   bool isUncompressed;
@@ -68,15 +60,15 @@ struct Window {
 
 struct Dataset;
 
-/// A call that fails tells the listener why, and returns null or false.
+/// A call that fails reports why, and returns null or false.
 struct Interface {
   int version;
-  /// `path` is absolute. The listener must last until `close`.
-  Dataset* (*open)(const char* path, const Listener* listener);
-  /// Reads headers only: describes the raster, checks its files' lengths and reports each as `News::File`.
+  /// `path` is absolute. The reporter must last until `close`.
+  Dataset* (*open)(const char* path, const Reporter* reporter);
+  /// Reads headers only: describes the raster, and reports each of its files.
   bool (*describe)(Dataset* dataset, Description* description);
-  /// Looks through text grids and archives for the damage that GDAL would pass over.
-  bool (*verify)(Dataset* dataset);
+  /// Looks for the damage that reading would not show, such as a cut outside the crop.
+  bool (*verify)(Dataset* dataset, bool isCropped);
   /// Stored values row by row, a pixel's channels together. The file's own voids come as NaN.
   /// Each window must lie below the one before.
   bool (*read)(Dataset* dataset, Window window, float* values);

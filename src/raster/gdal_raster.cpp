@@ -1,56 +1,102 @@
+#include <dlfcn.h>
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 #include "base/read_file.hpp"
 #include "base/text.hpp"
-#include "raster/gdal_module.hpp"
 #include "raster/raster.hpp"
 
 namespace meshkiln {
 namespace {
 
+constexpr std::string_view kModuleName = "meshkiln-gdal.so";
+
+/// The file that MESHKILN_GDAL_MODULE names, or else the one beside the executable or in ../lib/meshkiln.
+std::vector<std::filesystem::path> modulePaths() {
+  const char* const chosen = std::getenv("MESHKILN_GDAL_MODULE");
+  if (chosen != nullptr && *chosen != '\0') return {std::filesystem::absolute(chosen)};
+  std::error_code failure;
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", failure).parent_path();
+  if (failure) return {};
+  return {folder / kModuleName, folder.parent_path() / "lib" / "meshkiln" / kModuleName};
+}
+
+/// The module stays loaded. Throws an InputError that starts with `wantedFor`.
+const gdal::Interface& loadModule(const std::string& wantedFor) {
+  const std::vector<std::filesystem::path> paths = modulePaths();
+  std::error_code ignored;
+  const auto module = std::ranges::find_if(paths, [&](const auto& path) { return exists(path, ignored); });
+  if (module == paths.end()) {
+    throw InputError(
+        "{}: not PNG, JPEG, PGM or RAW, and other kinds need the module {}, which is missing; install GDAL "
+        "(on "
+        "Debian, libgdal-dev) and build meshkiln again",
+        wantedFor, kModuleName);
+  }
+  void* const library = dlopen(module->c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (library == nullptr) {
+    throw InputError("{}: reading it needs GDAL, which did not load ({}); install GDAL (on Debian, gdal-bin)",
+                     wantedFor, dlerror());
+  }
+  const auto* const interface = static_cast<const gdal::Interface*>(dlsym(library, gdal::kInterfaceSymbol));
+  if (interface == nullptr || interface->version != gdal::kInterfaceVersion) {
+    throw InputError(
+        "{}: reading it needs GDAL, but {} is not of this version of meshkiln; install both together",
+        wantedFor, module->string());
+  }
+  return *interface;
+}
+
 /// One handle on a file, for one thread at a time.
 class GdalFile {
  public:
   GdalFile(const std::filesystem::path& path, Warn warn)
-      : module_(loadGdalModule(path)), name_(path.string()), path_(absolute(path)), warn_(std::move(warn)) {
-    dataset_ = {module_.open(path_.c_str(), &listener_), module_.close};
+      : module_(loadModule(path.string())),
+        name_(path.string()),
+        path_(absolute(path)),
+        warn_(std::move(warn)) {
+    dataset_ = {module_.open(path_.c_str(), &reporter_), module_.close};
     if (dataset_ == nullptr) readFile(path, 0);  // GDAL calls a file that it cannot open one of unknown kind.
-    settle(dataset_ != nullptr);
+    check(dataset_ != nullptr);
   }
   GdalFile(const GdalFile&) = delete;
   GdalFile& operator=(const GdalFile&) = delete;
 
   gdal::Description describe() {
     gdal::Description description{};
-    settle(module_.describe(dataset_.get(), &description));
+    check(module_.describe(dataset_.get(), &description));
     return description;
   }
-  void verify() { settle(module_.verify(dataset_.get())); }
+  void verify(bool isCropped) { check(module_.verify(dataset_.get(), isCropped)); }
   void read(const gdal::Window& window, float* values) {
-    settle(module_.read(dataset_.get(), window, values));
+    check(module_.read(dataset_.get(), window, values));
   }
 
   /// Filled by `describe`.
   const std::set<std::filesystem::path>& files() const { return files_; }
 
  private:
-  static void hear(void* context, gdal::News news, const char* text) {
+  static void receive(void* context, gdal::Report kind, const char* text) {
     GdalFile& self = *static_cast<GdalFile*>(context);
-    if (news == gdal::News::File) self.files_.insert(text);
-    if (news == gdal::News::Warning && self.warningsLeft_ > 0) self.warnings_.push_back(self.tidied(text));
-    if (news == gdal::News::Failure) self.failure_ = self.tidied(text);
+    if (kind == gdal::Report::InputFile) self.files_.insert(text);
+    if (kind == gdal::Report::Warning && self.warningsLeft_ > 0)
+      self.warnings_.push_back(self.withoutName(text));
+    if (kind == gdal::Report::Error) self.failure_ = self.withoutName(text);
   }
 
   /// GDAL may say the same thing with the file's name and without.
-  std::string tidied(std::string_view text) const {
+  std::string withoutName(std::string_view text) const {
     for (const std::string& prefix : {path_.string() + ": ", path_.filename().string() + ": "}) {
       if (text.starts_with(prefix)) text.remove_prefix(prefix.size());
     }
     return printable(text);
   }
 
-  void settle(bool succeeded) {
+  /// Throws the error of the latest call, or passes on its warnings.
+  void check(bool succeeded) {
     if (!succeeded) throw InputError("{}: {}", name_, failure_);
     for (const std::string& warning : warnings_) warn_(fmt::format("{}: {}", name_, warning));
     warningsLeft_ -= std::ssize(warnings_);
@@ -65,7 +111,7 @@ class GdalFile {
   std::ptrdiff_t warningsLeft_ = 8;  // Some files draw a complaint for every block.
   std::string failure_;
   std::set<std::filesystem::path> files_;
-  gdal::Listener listener_{this, hear};
+  gdal::Reporter reporter_{this, receive};
   std::unique_ptr<gdal::Dataset, void (*)(gdal::Dataset*)> dataset_{nullptr, nullptr};
 };
 
@@ -98,9 +144,8 @@ class GdalRows : public RasterReader {
 
 /// The file as the user named it, then the others in a fixed order.
 std::vector<std::filesystem::path> listFiles(const std::filesystem::path& path, const GdalFile& file) {
-  std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> files{path};
   std::error_code ignored;
-  if (!is_directory(path, ignored)) files.push_back(path);
   for (const std::filesystem::path& other : file.files()) {
     if (!equivalent(other, path, ignored)) files.push_back(other);
   }
@@ -109,7 +154,8 @@ std::vector<std::filesystem::path> listFiles(const std::filesystem::path& path, 
 
 }  // namespace
 
-Raster openGdalRaster(const std::filesystem::path& path, const Warn& warn) {
+Raster openGdalRaster(const HeightmapOptions& options, const Warn& warn) {
+  const std::filesystem::path& path = options.path;
   GdalFile file(path, warn);
   const gdal::Description found = file.describe();
   Raster raster;
@@ -122,9 +168,10 @@ Raster openGdalRaster(const std::filesystem::path& path, const Warn& warn) {
   raster.scale = found.scale;
   raster.offset = found.offset;
   raster.heightUnit = found.heightUnit;
-  raster.heightUnitNaming = found.heightUnitNaming;
-  raster.hasCoordinateSystem = found.hasCoordinateSystem;
-  if (found.isPlaced) raster.placement = found.placement;
+  raster.heightUnitSource = found.heightUnitSource;
+  raster.crs = found.crs;
+  if (found.hasTransform) raster.transform = found.transform;
+  raster.coordinateUnit = found.coordinateUnit;
   raster.access = found.hasIndependentBlocks ? Raster::Access::Blocks : Raster::Access::Sequential;
   raster.blockRows = found.blockRows;
   raster.isCostly = !found.isUncompressed;
@@ -133,7 +180,9 @@ Raster openGdalRaster(const std::filesystem::path& path, const Warn& warn) {
   raster.openReader = [path, warn, blockRows = found.blockRows](const Region& window) {
     return std::make_unique<GdalRows>(path, warn, window, blockRows);
   };
-  raster.verify = [path, warn] { GdalFile(path, warn).verify(); };
+  raster.verify = [path, warn, isCropped = options.crop.has_value()] {
+    GdalFile(path, warn).verify(isCropped);
+  };
   return raster;
 }
 

@@ -190,7 +190,7 @@ std::vector<UnusedOption> Heightmap::unusedOptions() const {
 std::string Heightmap::description() const {
   std::string text =
       fmt::format("{}: {} x {} samples", printable(options_.path.filename().string()), columns(), rows());
-  if (source_->raster.placement) {
+  if (source_->raster.transform) {
     const std::string x = fmt::format("{:.5g}", spacing().x);
     const std::string z = fmt::format("{:.5g}", spacing().z);
     text += x == z ? fmt::format(", {} m apart", x) : fmt::format(", {} x {} m apart", x, z);

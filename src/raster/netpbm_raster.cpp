@@ -1,6 +1,7 @@
+#include <cstdint>
 #include <fstream>
 
-#include "base/lettering.hpp"
+#include "base/encoding.hpp"
 #include "base/read_file.hpp"
 #include "base/text.hpp"
 #include "raster/bare_samples.hpp"
@@ -17,14 +18,16 @@ bool isSpace(int letter) {
 /// The whole numbers of a PGM or PPM file, between spaces and comments.
 class Numbers {
  public:
-  explicit Numbers(const std::filesystem::path& path) : name_(path.string()), lettering_(readFile(path, 3)) {
+  explicit Numbers(const std::filesystem::path& path)
+      : name_(path.string()), encoding_(encodingOf(readFile(path, 4))) {
     if (file_.open(path, std::ios::in | std::ios::binary) == nullptr) {
       throw InputError("{}: cannot read; name a readable file", name_);
     }
-    file_.pubseekpos(static_cast<std::streamoff>(lettering_.markBytes() + lettering_.letterBytes() - 1));
+    file_.pubseekpos(static_cast<std::streamoff>(encoding_.markBytes));
+    advance();
     kind_ = advance();
     advance();
-    if (lettering_.isWide() && !isText()) {
+    if (encoding_.unitBytes > 1 && !isText()) {
       throw InputError(
           "{}: binary samples were saved as UTF-16 text, which damages them; export it again, not through "
           "PowerShell's >",
@@ -34,7 +37,10 @@ class Numbers {
 
   bool isText() const { return kind_ == '2' || kind_ == '3'; }
   int channels() const { return kind_ == '3' || kind_ == '6' ? 3 : 1; }
-  std::filebuf& file() { return file_; }
+  /// The offset in the file of the byte that ended the latest number.
+  std::uint64_t offset() const {
+    return encoding_.markBytes + (lettersBefore_ + next_ - 1) * encoding_.unitBytes;
+  }
 
   /// The next number, which is at most `largest`. The byte that ends it is left unread.
   int next(int largest) {
@@ -62,15 +68,16 @@ class Numbers {
  private:
   static constexpr int kDosEnd = 0x1a;
 
-  /// Goes to the next letter. The file stays at that letter's last byte.
   int advance() {
-    letter_ = file_.snextc();
-    if (!lettering_.isWide() || letter_ == kEnd) return letter_;
-    const int second = file_.snextc();
-    if (second == kEnd) return letter_ = kEnd;
-    letter_ = static_cast<unsigned char>(
-        lettering_.letterOf(static_cast<char>(letter_), static_cast<char>(second)));
-    return letter_;
+    if (next_ == piece_.size()) {
+      lettersBefore_ += next_;
+      next_ = 0;
+      piece_.resize(std::size_t{1} << 14);
+      piece_.resize(file_.sgetn(piece_.data(), std::ssize(piece_)));
+      piece_ = narrowed(piece_, encoding_);
+      if (piece_.empty()) return letter_ = kEnd;
+    }
+    return letter_ = static_cast<unsigned char>(piece_[next_++]);
   }
 
   int skipSpace() {
@@ -84,8 +91,11 @@ class Numbers {
   }
 
   std::string name_;
-  Lettering lettering_;
+  Encoding encoding_;
   std::filebuf file_;
+  std::string piece_;
+  std::size_t next_ = 0;             // In `piece_`.
+  std::uint64_t lettersBefore_ = 0;  // Before `piece_`.
   int letter_ = kEnd;
   int kind_ = 0;  // The digit after the P.
   std::uint64_t line_ = 1;
@@ -136,7 +146,10 @@ class TextRows : public RasterReader {
 };
 
 /// One space follows the header, or from a Windows program two, which only the length can tell.
-void findBinaryStart(std::filebuf& file, std::uint64_t spare, BareSamples& samples) {
+void findBinaryStart(std::uint64_t spare, BareSamples& samples) {
+  std::filebuf file;
+  file.open(samples.path, std::ios::in | std::ios::binary);
+  file.pubseekpos(static_cast<std::streamoff>(samples.start - 1));
   const int first = file.sbumpc();
   if (first == '\r' && file.sgetc() == '\n' && spare > 0) {
     ++samples.start;
@@ -154,7 +167,7 @@ void findBinaryStart(std::filebuf& file, std::uint64_t spare, BareSamples& sampl
 Raster openNetpbmRaster(const std::filesystem::path& path) {
   Numbers numbers(path);
   BareSamples samples = readHeader(numbers, path);
-  samples.start = numbers.file().pubseekoff(0, std::ios::cur) + std::streamoff{numbers.isText() ? 0 : 1};
+  samples.start = numbers.offset() + (numbers.isText() ? 0 : 1);
   const std::uint64_t count = std::uint64_t{1} * samples.columns * samples.rows * samples.channels;
   const std::uint64_t least = samples.start + count * (numbers.isText() ? 2 : bytesOfSample(samples.type));
   const std::uint64_t length = file_size(path);
@@ -163,7 +176,7 @@ Raster openNetpbmRaster(const std::filesystem::path& path) {
                      withCommas(length), samples.columns, samples.rows);
   }
   if (!numbers.isText()) {
-    findBinaryStart(numbers.file(), length - least, samples);
+    findBinaryStart(length - least, samples);
     return rasterOf(samples);
   }
   Raster raster = rasterOf(samples);

@@ -1,6 +1,6 @@
 #include "raster/raster.hpp"
 
-#include "base/lettering.hpp"
+#include "base/encoding.hpp"
 #include "base/read_file.hpp"
 #include "base/text.hpp"
 #include "image/image_reader.hpp"
@@ -17,8 +17,8 @@ std::optional<RawType> rawTypeOfName(const std::filesystem::path& path) {
 }
 
 bool isNetpbm(std::string_view bytes) {
-  const Lettering lettering(bytes);
-  const std::string start = lettering.lettersOf(bytes.substr(lettering.markBytes()));
+  const Encoding encoding = encodingOf(bytes);
+  const std::string start = narrowed(bytes.substr(encoding.markBytes), encoding);
   return start.size() > 2 && start[0] == 'P' &&
          std::string_view("2356").find(start[1]) != std::string_view::npos &&
          std::string_view(" \t\r\n#").find(start[2]) != std::string_view::npos;
@@ -30,8 +30,8 @@ bool isTiff(std::string_view start) {
   return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
 }
 
-/// A few GIS formats are folders. Anything else must be a file that can be read more than once.
-std::filesystem::file_status statusOfSource(const std::filesystem::path& path) {
+/// A heightmap is read more than once, so it cannot be a stream.
+void requireLocalFile(const std::filesystem::path& path) {
   const std::string name = path.string();
   std::error_code failure;
   const auto found = status(path, failure);
@@ -39,25 +39,30 @@ std::filesystem::file_status statusOfSource(const std::filesystem::path& path) {
     throw InputError("{}: only local files are read; download or unpack it, and name the file", name);
   }
   if (failure) throw InputError("{}: cannot read: {}; check the path", name, failure.message());
-  if (!is_regular_file(found) && !is_directory(found)) {
+  if (is_directory(found)) {
+    throw InputError(
+        "{0}: a folder, not a heightmap; name a file, or if the folder is a raster, convert it: "
+        "gdal_translate {0} heights.tif",
+        name);
+  }
+  if (!is_regular_file(found)) {
     throw InputError("{}: a heightmap cannot be a pipe or a device; save it to a file", name);
   }
-  return found;
 }
 
 }  // namespace
 
 Raster openRaster(const HeightmapOptions& options, const Warn& warn) {
   const std::filesystem::path& path = options.path;
-  if (is_directory(statusOfSource(path))) return openGdalRaster(path, warn);
-  const std::string start = readFile(path, 8);
+  requireLocalFile(path);
+  const std::string start = readFile(path, 16);
   if (start.empty()) throw InputError("{}: the file is empty; get a whole copy", path.string());
   if (const auto type = rawTypeOfName(path))
     return openRawRaster(options, options.type.value_or(*type), warn);
   if (imageFormatOf(start)) return openImageRaster(path);
   if (isNetpbm(start)) return openNetpbmRaster(path);
   if (options.type && !isTiff(start)) return openRawRaster(options, *options.type, warn);
-  return openGdalRaster(path, warn);
+  return openGdalRaster(options, warn);
 }
 
 }  // namespace meshkiln

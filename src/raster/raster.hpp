@@ -45,9 +45,10 @@ struct Raster {
   double scale = 1;
   double offset = 0;
   std::string heightUnit;  // As the file spells it.
-  gdal::Naming heightUnitNaming = gdal::Naming::Direct;
-  bool hasCoordinateSystem = false;
-  std::optional<gdal::GeoTransform> placement;
+  gdal::UnitSource heightUnitSource = gdal::UnitSource::Band;
+  std::string crs;                        // WKT; empty if the file names no coordinate system.
+  std::optional<GeoTransform> transform;  // Of the whole file, as it is stored.
+  CoordinateUnit coordinateUnit;
 
   Access access = Access::Sequential;
   int blockRows = 1;
@@ -66,6 +67,6 @@ Raster openImageRaster(const std::filesystem::path& path);
 Raster openNetpbmRaster(const std::filesystem::path& path);
 Raster openRawRaster(const HeightmapOptions& options, RawType type, const Warn& warn);
 /// `warn` is kept, and called from whichever thread reads.
-Raster openGdalRaster(const std::filesystem::path& path, const Warn& warn);
+Raster openGdalRaster(const HeightmapOptions& options, const Warn& warn);
 
 }  // namespace meshkiln

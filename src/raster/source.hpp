@@ -1,12 +1,12 @@
 #pragma once
 
 #include "raster/decoding.hpp"
-#include "raster/ground.hpp"
+#include "raster/ground_spacing.hpp"
 #include "raster/raster.hpp"
 
 namespace meshkiln {
 
-/// A file and the options, understood together.
+/// A raster with the options applied: the part to read, its orientation, and how its codes become values.
 struct HeightSource {
   enum class Kind : std::uint8_t { Grey, Elevation, Undecided };  // A float image's values decide.
 
@@ -15,6 +15,9 @@ struct HeightSource {
   Region window;  // The crop, in the file's own columns and rows.
   bool reversesRows = false;
   bool reversesColumns = false;
+  /// Where the result's pixels lie: of the crop, with rows and columns in the order in which they are given.
+  std::optional<GeoTransform> transform;
+  std::string crs;  // The coordinate system of `transform` as WKT; empty if the file names none.
   GroundSpacing spacing;
   Kind kind = Kind::Grey;
   Decoding decoding;
@@ -39,13 +42,13 @@ class SourceReader {
 
   void read(int storedRow, std::span<float> values);
   void finish() { reader_->finish(); }
-  const RasterStats& facts() const { return facts_; }
+  const RasterStats& facts() const { return stats_; }
 
  private:
   const HeightSource& source_;
   std::unique_ptr<RasterReader> reader_;
   std::vector<float> colours_;
-  RasterStats facts_;
+  RasterStats stats_;
 };
 
 }  // namespace meshkiln

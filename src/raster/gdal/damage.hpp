@@ -1,7 +1,7 @@
 #pragma once
 
-// GDAL reads some damaged files without a word, and gives zeros or stale rows for what is missing.
-// These checks throw an InputError instead.
+// The checked view (file_views.hpp) notices a file that ends among the samples that are read. These checks
+// cover what lies outside those reads, and throw an InputError.
 
 class GDALDataset;
 
@@ -9,13 +9,16 @@ namespace meshkiln::gdal {
 
 class Messages;
 
-/// For what GDAL said as it opened or described a file.
-void checkComplaints(const Messages& messages);
+/// Throws for the first failure among `messages`.
+[[noreturn]] void failAsDamaged(const Messages& messages);
+
+/// GDAL only complains of metadata that is cut off, and goes on with no spacing or no voids.
+void checkMetadataWasRead(const Messages& messages);
 
 /// GDAL passes over a side file that it cannot read.
 void checkSideFiles(GDALDataset& raster);
 
-/// Reads as much as it takes to see that the file is whole: of an Esri grid or an archive's member, all.
-void checkContent(GDALDataset& raster, bool isInMosaic);
+/// Checks an archive's checksums, the numbers of a text, and under a crop the two ends of the samples.
+void checkContent(GDALDataset& raster, bool isInMosaic, bool isCropped);
 
 }  // namespace meshkiln::gdal

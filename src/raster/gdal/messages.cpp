@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "raster/gdal/file_views.hpp"
+
 namespace meshkiln::gdal {
 namespace {
 
@@ -22,7 +24,7 @@ void silenceHdf5() {
 std::string oneLine(std::string text) {
   std::ranges::replace(text, '\n', ' ');
   text.erase(text.find_last_not_of(". ") + 1);
-  return text;
+  return withoutViews(text);
 }
 
 Messages::Messages() {
@@ -34,10 +36,13 @@ Messages::~Messages() {
   CPLPopErrorHandler();
 }
 
-void Messages::collect(CPLErr level, CPLErrorNum /*number*/, const char* text) {
+void Messages::collect(CPLErr level, CPLErrorNum number, const char* text) {
   if (level < CE_Warning) return;
   Messages& self = *static_cast<Messages*>(CPLGetErrorHandlerUserData());
-  if (level >= CE_Failure && self.failure_.empty()) self.failure_ = oneLine(text);
+  if (level >= CE_Failure && self.failure_.empty()) {
+    self.failure_ = oneLine(text);
+    self.failureNumber_ = number;
+  }
   if (self.all_.size() < kMaxMessages) self.all_.push_back(oneLine(text));
 }
 

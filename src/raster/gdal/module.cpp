@@ -2,11 +2,10 @@
 
 #include "base/error.hpp"
 #include "raster/gdal/damage.hpp"
-#include "raster/gdal/files.hpp"
-#include "raster/gdal/lengths.hpp"
-#include "raster/gdal/local_only.hpp"
+#include "raster/gdal/dataset.hpp"
+#include "raster/gdal/drivers.hpp"
+#include "raster/gdal/georeferencing.hpp"
 #include "raster/gdal/messages.hpp"
-#include "raster/gdal/placement.hpp"
 #include "raster/gdal/samples.hpp"
 #include "raster/gdal/units.hpp"
 #include "raster/gdal_interface.hpp"
@@ -14,86 +13,90 @@
 namespace meshkiln::gdal {
 
 struct Dataset {
-  Dataset(const char* path, const Listener& hearer)
-      : listener(hearer), raster(openRaster(path)), samples(*raster), units(*raster) {}
+  Dataset(const char* path, const Reporter& receiver)
+      : reporter(receiver), raster(openRaster(path)), samples(*raster), units(*raster) {}
 
-  const Listener& listener;
+  const Reporter& reporter;
   DatasetPtr raster;
   Samples samples;
   Units units;
+  std::string crs;
 };
 
 namespace {
 
 /// Runs one call of the interface. If it succeeds, whatever GDAL said was only a complaint.
 template <typename Action>
-bool attempt(const Listener& listener, Action action) {
+bool attempt(const Reporter& reporter, Action action) {
   try {
     const Messages messages;
     action(messages);
     for (const std::string& text : messages.all())
-      listener.hear(listener.context, News::Warning, text.c_str());
+      reporter.report(reporter.context, Report::Warning, text.c_str());
     return true;
   } catch (const std::exception& error) {
-    listener.hear(listener.context, News::Failure, error.what());
+    reporter.report(reporter.context, Report::Error, error.what());
     return false;
   }
 }
 
-Dataset* openDataset(const char* path, const Listener* listener) {
+Dataset* openDataset(const char* path, const Reporter* reporter) {
   std::unique_ptr<Dataset> dataset;
-  const bool opened = attempt(*listener, [&](const Messages& messages) {
-    startLocalOnly();
-    dataset = std::make_unique<Dataset>(path, *listener);
-    checkComplaints(messages);
+  const bool opened = attempt(*reporter, [&](const Messages& messages) {
+    setUpDrivers();
+    dataset = std::make_unique<Dataset>(path, *reporter);
+    checkMetadataWasRead(messages);
   });
   return opened ? dataset.release() : nullptr;
 }
 
-void describeRaster(GDALDataset& raster, const Units& units, Description& description) {
+void describeRaster(Dataset& dataset, Description& description) {
+  GDALDataset& raster = *dataset.raster;
+  const Units& units = dataset.units;
   description.columns = raster.GetRasterXSize();
   description.rows = raster.GetRasterYSize();
-  description.hasCoordinateSystem = raster.GetSpatialRef() != nullptr;
-  description.isPlaced = isPlaced(raster);
-  if (description.isPlaced) description.placement = placementOf(raster, units.ofGround());
+  dataset.crs = crsOf(raster);
+  description.crs = dataset.crs.c_str();
+  if (const auto transform = transformOf(raster)) {
+    description.hasTransform = true;
+    description.transform = *transform;
+    description.coordinateUnit = coordinateUnitOf(raster, *transform, units.ofGround());
+  }
   description.heightUnit = units.ofHeights().c_str();
-  description.heightUnitNaming = units.namingOfHeights();
+  description.heightUnitSource = units.heightUnitSource();
   description.hasIndependentBlocks = driverOf(raster) == "GTiff" && !isInArchive(raster.GetDescription());
   description.isUncompressed =
       description.hasIndependentBlocks && raster.GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == nullptr;
 }
 
 bool describe(Dataset* dataset, Description* description) {
-  const Listener& listener = dataset->listener;
-  return attempt(listener, [&](const Messages& messages) {
+  const Reporter& reporter = dataset->reporter;
+  return attempt(reporter, [&](const Messages& messages) {
     forEachMember(*dataset->raster, [&](GDALDataset& member) {
-      checkLength(member);
       checkSideFiles(member);
       dataset->units.include(member);
       for (const std::string& name : filesOf(member)) {
         const std::string file = fileOnDisk(name);
-        if (!file.empty()) listener.hear(listener.context, News::File, file.c_str());
+        if (!file.empty()) reporter.report(reporter.context, Report::InputFile, file.c_str());
       }
     });
-    describeRaster(*dataset->raster, dataset->units, *description);
+    describeRaster(*dataset, *description);
     dataset->samples.describe(*description);
-    checkComplaints(messages);
+    checkMetadataWasRead(messages);
   });
 }
 
-bool verify(Dataset* dataset) {
+bool verify(Dataset* dataset, bool isCropped) {
   GDALDataset& raster = *dataset->raster;
-  return attempt(dataset->listener, [&](const Messages&) {
-    forEachMember(raster, [&](GDALDataset& member) { checkContent(member, &member != &raster); });
+  return attempt(dataset->reporter, [&](const Messages&) {
+    forEachMember(raster, [&](GDALDataset& member) { checkContent(member, &member != &raster, isCropped); });
   });
 }
 
 bool readWindow(Dataset* dataset, Window window, float* values) {
-  return attempt(dataset->listener, [&](const Messages& messages) {
+  return attempt(dataset->reporter, [&](const Messages& messages) {
     // Some drivers report a failure and then carry on with zeros.
-    if (dataset->samples.read(window, values) && messages.failure().empty()) return;
-    throw InputError("truncated, corrupt or incomplete ({}); get a whole, local copy",
-                     messages.failure().empty() ? "GDAL gives no reason" : messages.failure());
+    if (!dataset->samples.read(window, values) || !messages.failure().empty()) failAsDamaged(messages);
   });
 }
 

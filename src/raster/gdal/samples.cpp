@@ -8,8 +8,8 @@
 #include <mutex>
 
 #include "base/error.hpp"
-#include "raster/gdal/files.hpp"
-#include "raster/gdal/placement.hpp"
+#include "raster/gdal/dataset.hpp"
+#include "raster/gdal/georeferencing.hpp"
 
 namespace meshkiln::gdal {
 namespace {
@@ -38,7 +38,7 @@ GDALRasterBand* maskOf(GDALDataset& raster) {
   if (hasOwnMask(raster)) return raster.GetRasterBand(1)->GetMaskBand();
   GDALRasterBand* const last = raster.GetRasterBand(raster.GetRasterCount());
   const bool isAlpha = raster.GetRasterCount() > 1 && last->GetColorInterpretation() == GCI_AlphaBand;
-  return isAlpha && isPlaced(raster) ? last : nullptr;  // In a mere picture, alpha is ignored.
+  return isAlpha && transformOf(raster) ? last : nullptr;  // In a mere picture, alpha is ignored.
 }
 
 /// Left alone, GDAL's cache grows to a twentieth of the machine's memory.
@@ -126,8 +126,8 @@ bool Samples::read(const Window& window, float* values) {
 
 bool Samples::readStored(const Window& window, float* values) {
   if (cacheBytes_ == 0) reserveCache(window);
-  if (driverOf(raster_) == "AAIGrid") {
-    if (!text_) text_.emplace(raster_.GetDescription(), raster_.GetRasterXSize(), raster_.GetRasterYSize());
+  if (TextGrid::reads(raster_)) {
+    if (!text_) text_.emplace(raster_);
     const std::size_t columns = window.columns;
     for (int row = 0; row < window.rows; ++row)
       text_->read(window.column, window.row + row, {values + row * columns, columns});

@@ -3,11 +3,12 @@
 #include <gdal.h>
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "raster/gdal/esri_text.hpp"
+#include "raster/gdal/text_grid.hpp"
 #include "raster/gdal_interface.hpp"
 
 class GDALDataset;
@@ -44,7 +45,7 @@ class Samples {
   int bands_;  // How many are read: 1 or 3.
   GDALRasterBand* mask_;
   bool hasSignedBytes_ = false;
-  std::optional<EsriText> text_;
+  std::optional<TextGrid> text_;
   std::optional<float> nodata_;
   std::vector<std::array<float, 3>> palette_;
   std::vector<std::int16_t> shorts_;

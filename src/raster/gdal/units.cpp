@@ -8,7 +8,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "raster/gdal/files.hpp"
+#include "raster/gdal/dataset.hpp"
 #include "raster/length_units.hpp"
 
 namespace meshkiln::gdal {
@@ -105,16 +105,17 @@ void Units::includeHeights(GDALDataset& member) {
     bandNamesUnit_ = *band.GetUnitType() != '\0';
     warnIfContradicted(unit, verticalSystemUnit(member));
   }
-  isDoubtful_ = isDoubtful_ || computes(member) || band.GetScale() != raster_.GetRasterBand(1)->GetScale() ||
-                differ(unit, heights_);
+  isAmbiguous_ = isAmbiguous_ || computes(member) ||
+                 band.GetScale() != raster_.GetRasterBand(1)->GetScale() || differ(unit, heights_);
   hasUnnamedMember_ = hasUnnamedMember_ || (unit.empty() && driverOf(member) != "VRT");
   // Of several, the one that is worth a warning.
   if (heights_.empty() || (!unit.empty() && metresIn(heights_) == 1)) heights_ = unit;
 }
 
-Naming Units::namingOfHeights() const {
-  if (bandNamesUnit_) return Naming::Direct;
-  return isDoubtful_ || (hasUnnamedMember_ && !rasterNamesUnit_) ? Naming::Doubtful : Naming::Indirect;
+UnitSource Units::heightUnitSource() const {
+  if (bandNamesUnit_) return UnitSource::Band;
+  return isAmbiguous_ || (hasUnnamedMember_ && !rasterNamesUnit_) ? UnitSource::Ambiguous
+                                                                  : UnitSource::Metadata;
 }
 
 }  // namespace meshkiln::gdal

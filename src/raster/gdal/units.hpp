@@ -18,7 +18,7 @@ class Units {
 
   /// From the band, the vertical coordinate system or an Arc/Info projection file. May be empty.
   const std::string& ofHeights() const { return heights_; }
-  Naming namingOfHeights() const;
+  UnitSource heightUnitSource() const;
   /// From the x axis of a netCDF file, or of a copy of one. May be empty.
   const std::string& ofGround() const { return ground_; }
 
@@ -31,7 +31,7 @@ class Units {
   bool bandNamesUnit_ = false;
   bool rasterNamesUnit_ = false;
   bool hasUnnamedMember_ = false;
-  bool isDoubtful_ = false;
+  bool isAmbiguous_ = false;
 };
 
 }  // namespace meshkiln::gdal

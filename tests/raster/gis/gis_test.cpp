@@ -4,6 +4,7 @@
 #include <random>
 
 #include "raster/gis/rasters.hpp"
+#include "raster/source.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;
@@ -49,9 +50,10 @@ TEST_CASE_FIXTURE(Gis, "other formats and archives are read, and nothing is writ
 }
 
 TEST_CASE_FIXTURE(Gis, "an HDF file of one raster is read") {
+  if (!canWrite("netCDF")) return;
   const std::string path = save("a.h5", load(six("a.nc", "-co FORMAT=NC4 -co WRITE_BOTTOMUP=NO")));
   CHECK(read({path}) == kSix);
-  if (GDALGetDriverByName("HDF4Image") != nullptr) CHECK(read({six("a.hdf", "-of HDF4Image")}) == kSix);
+  if (canWrite("HDF4Image")) CHECK(read({six("a.hdf", "-of HDF4Image")}) == kSix);
 }
 
 TEST_CASE_FIXTURE(Gis, "a TIFF without georeferencing is a grey image") {
@@ -82,6 +84,35 @@ TEST_CASE_FIXTURE(Gis, "a file is turned north-up before it is cropped") {
   CHECK(contains(rotated.warnings, "rotated"));
 }
 
+TEST_CASE_FIXTURE(
+    Gis, "a source knows where its crop lies, as its rows are given, and in which coordinate system") {
+  const auto open = [](const HeightmapOptions& options) {
+    return openHeightSource(options, [](const std::string&) {});
+  };
+  const Region crop{1, 2, 3, 2};
+  // The same ground, stored from each of its corners.
+  for (const std::string corners :
+       {"100 900 160 800", "100 800 160 900", "160 900 100 800", "160 800 100 900"}) {
+    CAPTURE(corners);
+    six("a.tif", "-outsize 6 5 -a_srs EPSG:32632 -a_ullr " + corners);
+    CHECK(open({"a.tif"}).transform == GeoTransform{100, 10, 0, 900, 0, -20});
+    CHECK(open({.path = "a.tif", .crop = crop}).transform == GeoTransform{110, 10, 0, 860, 0, -20});
+    CHECK(open({.path = "a.tif", .flip = true, .crop = crop}).transform ==
+          GeoTransform{110, 10, 0, 820, 0, 20});
+  }
+  const std::string crs = open({"a.tif"}).crs;
+  CHECK(crs.starts_with("PROJCRS[\"WGS 84 / UTM zone 32N\""));
+  CHECK(crs.ends_with("ID[\"EPSG\",32632]]"));
+
+  changed("a.tif", [](auto raster, auto) {
+    GDALSetGeoTransform(raster, std::array<double, 6>{0, 4, 3, 0, 3, -4}.data());
+  });
+  CHECK(open({.path = "a.tif", .crop = crop}).transform == GeoTransform{10, 4, 3, -5, 3, -4});
+  CHECK(open({"six.asc"}).transform == GeoTransform{500000, 10, 0, 4000020, 0, -10});
+  CHECK(open({"six.asc"}).crs.empty());
+  CHECK_FALSE(open({save("a.r8", "abcd")}).transform.has_value());
+}
+
 TEST_CASE_FIXTURE(Gis, "masks and alpha make voids") {
   save("holed.asc", esriGrid(2, 2, "1 -9999 3 4"));
   for (const char* flags :
@@ -107,7 +138,7 @@ TEST_CASE_FIXTURE(Gis, "a mosaic is its members, and lists them with their side 
   }
   checkRefused({save("b.vrt", mosaic(3, 2, {"east.tif", "gone.tif"}))}, "gone.tif");
   checkRefused({save("c.vrt", mosaic(2, 2, {save("bad.asc", esriGrid(2, 2, "1 2 x 4"))}))}, "bad.asc");
-  checkRefused({save("loop.vrt", mosaic(3, 2, {"./loop.vrt"}))}, "");
+  checkRefused({save("loop.vrt", mosaic(3, 2, {"./loop.vrt"}))}, "truncated, corrupt or incomplete");
   save("huge.vrt", mosaic(2'000'000, 2'000'000, {"east.tif"}));
   checkRefused({"huge.vrt"}, "heightmap.crop");
   CHECK(read({.path = "huge.vrt", .crop = Region{0, 0, 2, 2}}) == Values{10, 20, 40, 50});

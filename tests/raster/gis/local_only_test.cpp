@@ -83,15 +83,18 @@ TEST_CASE_FIXTURE(Gis, "no name makes a connection, whether given directly, in a
       save("tiles.xml", tileService(url))};
   int archives = 0;
   for (const std::string& name : names) {
-    checkRefused({name}, "");
-    checkRefused({save("a.vrt", mosaic(2, 2, {name}))}, "local");
+    const bool isService = name == "tiles.xml";
+    const char* const cause = isService ? "not a kind of heightmap" : "not a local file";
+    checkRefused({name}, isService ? cause : name.starts_with("PG:") ? "cannot read" : "only local files");
+    checkRefused({save("a.vrt", mosaic(2, 2, {name}))}, cause);
+    // Under another name, as GDAL remembers a member that failed, and gives no reason the second time.
     const std::string archive = fmt::format("{}.zip", ++archives);
-    savePacked("/vsizip/" + archive + "/a.vrt", load("a.vrt"));
-    checkRefused({archive}, "");
+    savePacked("/vsizip/" + archive + "/a.vrt", mosaic(2, 2, {isService ? "./" + name : name + "2"}));
+    checkRefused({archive}, cause);
   }
   checkRefused(
       {save("raw.vrt", oneBand("VRTRawRasterBand", "<SourceFilename>" + names[1] + "</SourceFilename>"))},
-      "");
+      "cannot be opened");
   CHECK(server.calls() == 0);
   server.call();
   CHECK(server.calls() == 1);

@@ -2,10 +2,11 @@
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
-#include <gdal.h>
+#include <gdal_priv.h>
 #include <gdal_utils.h>
 
 #include <cstdlib>
+#include <utility>
 
 #include "raster/reading.hpp"
 
@@ -25,18 +26,55 @@ inline std::string esriGrid(int columns, int rows, std::string_view samples) {
       columns, rows, samples);
 }
 
-/// What gdal_translate does.
+/// The tests share GDAL with the module, whose own drivers would hinder a writer that looks at its result.
+class ModuleDriversOff {
+ public:
+  ModuleDriversOff() {
+    for (const char* name : {"LocalFilesOnly", "Checked"}) {
+      GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName(name);
+      if (driver != nullptr) saved_.emplace_back(driver, std::exchange(driver->pfnOpen, nullptr));
+    }
+  }
+  ModuleDriversOff(const ModuleDriversOff&) = delete;
+  ModuleDriversOff& operator=(const ModuleDriversOff&) = delete;
+  ~ModuleDriversOff() {
+    for (const auto& [driver, open] : saved_) driver->pfnOpen = open;
+  }
+
+ private:
+  std::vector<std::pair<GDALDriver*, GDALDataset* (*)(GDALOpenInfo*)>> saved_;
+};
+
+/// What gdal_translate does. Of two flags for the type, format, coordinate system or nodata value, the later
+/// counts.
 inline std::string translate(const std::string& from, const std::string& to, const std::string& flags = "") {
+  const ModuleDriversOff whileWriting;
   CPLStringList words(CSLTokenizeString(flags.c_str()));
+  for (const char* flag : {"-ot", "-of", "-a_srs", "-a_nodata"}) {
+    const int first = words.FindString(flag);
+    if (first < 0 || CSLFindString(words.List() + first + 1, flag) < 0) continue;
+    words.Assign(CSLRemoveStrings(words.StealList(), first, 2, nullptr));
+  }
   GDALTranslateOptions* options = GDALTranslateOptionsNew(words.List(), nullptr);
+  REQUIRE(options != nullptr);
   GDALDatasetH source = GDALOpen(from.c_str(), GA_ReadOnly);
   REQUIRE(source != nullptr);
   GDALDatasetH result = GDALTranslate(to.c_str(), source, options, nullptr);
+  INFO(std::string(CPLGetLastErrorMsg()));
   REQUIRE(result != nullptr);
   GDALClose(result);
   GDALClose(source);
   GDALTranslateOptionsFree(options);
   return to;
+}
+
+/// Some drivers are plug-ins that a GDAL may lack, and later versions dropped the writers of old formats.
+inline bool canWrite(const char* format) {
+  GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName(format);
+  const bool isThere = driver != nullptr && (driver->GetMetadataItem(GDAL_DCAP_CREATE) != nullptr ||
+                                             driver->GetMetadataItem(GDAL_DCAP_CREATECOPY) != nullptr);
+  if (!isThere) MESSAGE("not tested, as this GDAL cannot write it: ", std::string(format));
+  return isThere;
 }
 
 inline const Values kSix{1, 2, 3, 4, 5, 6};

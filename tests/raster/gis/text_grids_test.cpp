@@ -125,8 +125,29 @@ TEST_CASE_FIXTURE(Gis, "another format that happens to start like column names i
   translate(save("a.asc", esriGrid(4, 2, "97 44 98 44 99 10 255 10")), "a.bil", "-of EHdr -ot Byte");
   CHECK(load("a.bil") == "a,b,c\n\xff\n");
   CHECK(read({"a.bil"}) == Values{97, 44, 98, 44, 99, 10, 255, 10});
-  translate(save("b.asc", esriGrid(2, 2, "1.5 2 3 4")), "b.dat", "-of ZMap");
-  CHECK(read({save("b.dat", "! Made from a survey\n! Limits 0 100 0 100\n" + load("b.dat"))}) == kFour);
+  // ZMap, whose lines of numbers follow a comment.
+  checkRefused({save("b.dat",
+                     "! Made from a survey\n! Limits 0 100 0 100\n@GRID FILE, GRID, 4\n20, 1E30, , 7, 1\n2, "
+                     "2, 0, 1, 0, 1\n0, 0, 0\n@\n1.5 3\n2 4\n")},
+               "not a kind of heightmap");
+}
+
+TEST_CASE_FIXTURE(Gis, "samples that happen to start like a byte-order mark are not taken for text") {
+  translate(save("a.asc", esriGrid(2, 2, "-257 2 3 4")), "a.bil", "-of EHdr -ot Int16");
+  REQUIRE(load("a.bil").starts_with("\xFF\xFE"));
+  CHECK(read({"a.bil"}) == Values{-257, 2, 3, 4});
+}
+
+TEST_CASE_FIXTURE(Gis, "a GRASS grid is read as strictly as an Esri grid") {
+  const auto grid = [](const std::string& rest) {
+    return HeightmapOptions{
+        save("a.txt", kMark + "north: 520\nsouth:500\neast: 720\nwest: 700\nrows: 2\ncols: 2\n" + rest)};
+  };
+  CHECK(read(grid("1.5 2\n3 4\n")) == kFour);
+  CHECK(read(grid("0 *\n3 4\n")) == Values{0, kHole, 3, 4});
+  CHECK(read(grid("null: -99\ntype: int\n1 2\n-99 4\n")) == Values{1, 2, kHole, 4});
+  checkRefused(grid("multiplier: 2\n1 2\n3 4\n"), "\"multiplier\" is not a number");
+  checkRefused(grid("1 2\n3\n"), "3 samples");
 }
 
 TEST_CASE_FIXTURE(Gis, "XYZ points that GDAL would misread are refused") {

@@ -32,12 +32,14 @@ TEST_CASE_FIXTURE(Gis, "spacing is in ground metres") {
 }
 
 TEST_CASE_FIXTURE(Gis, "without a coordinate system, the units of netCDF axes give the spacing") {
+  if (!canWrite("netCDF")) return;
   translate(six("a.tif", "-a_ullr 0 61 3 59"), "gdal.nc");
   CHECK(Reading({"gdal.nc"}).map.spacing().x == 1);  // GDAL's "degrees" say nothing.
   std::string bytes = load("gdal.nc");
   save("degrees.nc", bytes.replace(bytes.find(std::string("\4GDAL")), 5, "\4tool"));
   translate("degrees.nc", "copy.tif");
-  translate("degrees.nc", "copy.vrt", "-nomd");
+  changed(translate("degrees.nc", "copy.vrt"),
+          [](auto raster, auto) { GDALSetMetadata(raster, nullptr, nullptr); });
   for (const char* path : {"degrees.nc", "copy.tif", "copy.vrt"}) {
     const Reading reading({path});
     CHECK(reading.map.spacing().x == Approx(55'800).epsilon(1e-5));
@@ -69,6 +71,7 @@ TEST_CASE_FIXTURE(Gis, "the band's scale, offset and unit give metres") {
 TEST_CASE_FIXTURE(Gis, "a vertical coordinate system gives the height unit in any format") {
   withUnit(translate(six("feet.tif", "-a_srs EPSG:26910+6360"), "bare.vrt"), "");
   for (const char* name : {"a.nc", "a.asc", "a.vrt"}) {
+    if (std::string_view(name) == "a.nc" && !canWrite("netCDF")) continue;
     CHECK(read({translate("bare.vrt", name)})[5] == Approx(6 * 0.3048006));
   }
   CHECK(read({.path = "a.asc", .unit = HeightUnit::Metres}) == kSix);

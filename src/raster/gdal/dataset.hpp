@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -24,8 +25,8 @@ std::vector<std::string> takeList(char** list);
 /// Whatever the case of `name`. The endings are in lower case.
 bool hasEnding(const std::string& name, std::initializer_list<std::string_view> endings);
 
-/// Null if it is no raster.
-DatasetPtr tryToOpen(const std::string& name);
+/// Says how to mend or convert a file that no allowed driver knows.
+std::string unknownFormatMessage(const std::string& name);
 
 /// Opens a raster, or the only one in a .zip, .tar or .gz. Throws an InputError that says why not.
 DatasetPtr openRaster(const std::string& path);
@@ -51,7 +52,7 @@ using OpenFile = std::unique_ptr<VSILFILE, int (*)(VSILFILE*)>;
 OpenFile openUnpacked(const std::string& name);
 
 /// The first bytes, unpacked.
-std::string startOf(const std::string& name, std::size_t most);
+std::string startOf(const std::string& name, std::size_t maxBytes);
 
 /// Whether a mask is stored in the file or beside it, as against one that GDAL derives.
 bool hasOwnMask(GDALDataset& raster);

@@ -1,7 +1,8 @@
-#include "raster/gdal/local_only.hpp"
+#include "raster/gdal/drivers.hpp"
 
 #include <cpl_http.h>
 #include <cpl_vsi_virtual.h>
+#include <fmt/format.h>
 #include <gdal_priv.h>
 #include <ogr_srs_api.h>
 
@@ -12,19 +13,23 @@
 #include <string_view>
 #include <vector>
 
-#include "raster/gdal/files.hpp"
-#include "raster/gdal/trimmed_text.hpp"
+#include "raster/gdal/dataset.hpp"
+#include "raster/gdal/file_views.hpp"
+#include "raster/gdal/messages.hpp"
 
 namespace meshkiln::gdal {
 namespace {
 
 // Lists of what is allowed, so that whatever a later GDAL adds stays off until someone has looked at it.
-constexpr std::string_view kLocalDrivers =
-    " AAIGrid ACE2 AIG ARG BAG BIGGIF BLX BMP BT BYN DTED EHdr EIR ELAS ENVI ERS EXR FITS GenBin GIF GPKG"
-    " GRASSASCIIGrid GRIB GS7BG GSAG GSBG GSC GTiff GTX GXF HDF4 HDF4Image HDF5 HDF5Image HF2 HFA ILWIS ISCE"
-    " ISG ISIS2 ISIS3 JDEM JP2OpenJPEG JPEG JPEGXL KEA KRO LAN LCP Leveller MEM MFF MFF2 netCDF NITF NWT_GRD"
-    " PAux PCIDSK PCRaster PDS PDS4 PNG PNM RMF ROI_PAC RRASTER RST S102 SAGA SDTS SGI SIGDEM SRTMHGT"
-    " Terragen TGA USGSDEM VICAR VRT WEBP XYZ Zarr ZMap ";
+
+/// These ask for exactly the bytes that they need, so the checked view sees a file that is cut short.
+constexpr std::string_view kExactDrivers =
+    " BMP BT DTED EHdr ENVI GPKG GS7BG GSBG GTiff HFA ISIS2 ISIS3 PDS PDS4 PNG PNM SAGA SRTMHGT Terragen TGA "
+    "WEBP ";
+/// These fill a buffer, and notice an early end as they parse it.
+constexpr std::string_view kBufferedDrivers = " AAIGrid GRASSASCIIGrid GSAG JP2OpenJPEG JPEG USGSDEM XYZ ";
+/// These get the file's own path. They have no samples of their own, or leave the reading to a library.
+constexpr std::string_view kDirectDrivers = " HDF4 HDF4Image HDF5 HDF5Image MEM netCDF VRT ";
 constexpr std::string_view kLocalFileSystems = " /vsigzip/ /vsimem/ /vsisubfile/ /vsitar/ /vsizip/ ";
 
 bool isListed(std::string_view list, const std::string& word) {
@@ -38,8 +43,9 @@ void setOptions() {
   // Damage is an error, never a patch of zeros.
   CPLSetConfigOption("GTIFF_IGNORE_READ_ERRORS", "NO");
   CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "YES");
-  // Spares a pass over the text that only looks for a decimal point.
+  // These spare a pass over the text that only looks for a decimal point.
   CPLSetConfigOption("AAIGRID_DATATYPE", "Float64");
+  CPLSetConfigOption("GRASSASCIIGRID_DATATYPE", "Float64");
   OSRSetPROJEnableNetwork(FALSE);
 }
 
@@ -95,6 +101,20 @@ GDALDataset* refuseAllButFiles(GDALOpenInfo* request) {
   return nullptr;
 }
 
+/// Asked after the direct drivers, and in the place of all others.
+GDALDataset* openWithCheckedDriver(GDALOpenInfo* request) {
+  if (request->eAccess != GA_ReadOnly) return nullptr;
+  static const CPLStringList drivers(
+      CSLTokenizeString(fmt::format("{}{}PlainText", kExactDrivers, kBufferedDrivers).c_str()));
+  GDALDataset* const raster = openChecked(*request, drivers.List(), [](GDALDataset& opened) {
+    return isListed(kBufferedDrivers, opened.GetDriverName());
+  });
+  if (raster == nullptr && CPLGetLastErrorType() != CE_Failure) {
+    CPLError(CE_Failure, kUnknownFormat, "%s", unknownFormatMessage(request->pszFilename).c_str());
+  }
+  return raster;
+}
+
 void registerDriver(const char* name, GDALDataset* (*open)(GDALOpenInfo*)) {
   auto* driver = new GDALDriver;
   driver->SetDescription(name);
@@ -105,7 +125,7 @@ void registerDriver(const char* name, GDALDataset* (*open)(GDALOpenInfo*)) {
   GetGDALDriverManager()->RegisterDriver(driver);
 }
 
-void registerLocalDrivers() {
+void registerDrivers() {
   GDALAllRegister();
   GDALDriverManager& manager = *GetGDALDriverManager();
   // Those left out are not destroyed, as some share state with those that stay.
@@ -115,23 +135,27 @@ void registerLocalDrivers() {
 
   registerDriver("LocalFilesOnly", refuseAllButFiles);
   for (GDALDriver* driver : drivers) {
+    if (isListed(kDirectDrivers, driver->GetDescription())) manager.RegisterDriver(driver);
+  }
+  registerDriver("Checked", openWithCheckedDriver);
+  for (GDALDriver* driver : drivers) {
     const std::string name = driver->GetDescription();
     // Before XYZ, which would take the files whose column names it misreads.
-    if (name == "XYZ") registerDriver("TrimmedText", openTrimmedGrid);
-    if (isListed(kLocalDrivers, name)) manager.RegisterDriver(driver);
+    if (name == "XYZ") registerDriver("PlainText", openAsPlainText);
+    if (isListed(kExactDrivers, name) || isListed(kBufferedDrivers, name)) manager.RegisterDriver(driver);
   }
 }
 
 }  // namespace
 
-void startLocalOnly() {
+void setUpDrivers() {
   static std::once_flag started;
   std::call_once(started, [] {
     CPLSetErrorHandler(CPLQuietErrorHandler);
-    registerLocalDrivers();
+    registerDrivers();
     setOptions();
     emptyRemoteFileSystems();
-    installTrimmedFileSystem();
+    installFileViews();
     CPLHTTPSetFetchCallback(refuseFetch, nullptr);
   });
 }

@@ -1,0 +1,223 @@
+#include "raster/gdal/dataset.hpp"
+
+#include <fmt/format.h>
+#include <gdal_pam.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <set>
+
+#include "base/error.hpp"
+#include "raster/gdal/file_views.hpp"
+#include "raster/gdal/georeferencing.hpp"
+#include "raster/gdal/messages.hpp"
+
+namespace meshkiln::gdal {
+namespace {
+
+std::string remedyFor(const std::string& name) {
+  if (hasEnding(name, {".hgt", ".hgt.zip", ".hgt.gz"})) {
+    return "an SRTM tile must be whole and keep a name like N47E008.hgt";
+  }
+  if (hasEnding(name, {".asc", ".txt"})) {
+    return "an Esri grid is plain text, starts with ncols and nrows, and has spaces between its numbers";
+  }
+  if (hasEnding(name, {".xyz", ".csv"})) {
+    return "an XYZ grid is plain text: at most one line of column names, then x, y and z as plain "
+           "numbers, evenly spaced and sorted by y and rising x; gdal_grid makes a grid of scattered points";
+  }
+  if (hasEnding(name, {".pgm", ".ppm"})) return "a PGM starts with P2 or P5";
+  return fmt::format(
+      "if it is whole, convert it with `gdal_translate '{}' heights.tif`, or for bare samples set "
+      "heightmap.type",
+      name);
+}
+
+/// Null if it is no raster.
+DatasetPtr tryToOpen(const std::string& name) {
+  return DatasetPtr(GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY));
+}
+
+DatasetPtr openFile(const std::string& name) {
+  CPLErrorReset();
+  if (DatasetPtr raster = tryToOpen(name)) return raster;
+  const std::string cause = oneLine(CPLGetLastErrorMsg());
+  if (CPLGetLastErrorNo() == kUnknownFormat) throw InputError("{}", cause);
+  throw InputError("cannot be opened ({}); {}", cause, remedyFor(name));
+}
+
+/// A file in an archive that GDAL opens as a raster.
+struct Candidate {
+  std::string path;
+  std::vector<std::string> files;
+  bool mayBePreview = false;  // A PNG with no georeferencing.
+  bool isGeoreferenced = false;
+  double misfit = 0;  // How far its length is from that of its bare samples.
+
+  Candidate(std::string name, GDALDataset& raster)
+      : path(std::move(name)), files(filesOf(raster)), isGeoreferenced(transformOf(raster).has_value()) {
+    mayBePreview = !isGeoreferenced && hasEnding(path, {".png"});
+    double pixelBytes = 0;
+    for (GDALRasterBand* band : raster.GetBands())
+      pixelBytes += GDALGetDataTypeSizeBytes(band->GetRasterDataType());
+    misfit = std::abs(static_cast<double>(lengthOf(path)) -
+                      pixelBytes * raster.GetRasterXSize() * raster.GetRasterYSize());
+  }
+
+  bool lists(const std::string& file) const { return std::ranges::count(files, file) > 0; }
+
+  bool isPartOf(const Candidate& whole) const {
+    if (whole.lists(path) && lists(whole.path)) return whole.path < path;  // Either opens the same raster.
+    if (whole.lists(path) || lists(whole.path)) return whole.lists(path);
+    if (mayBePreview && whole.isGeoreferenced) return true;
+    // Beside `a.hdr`, GDAL takes any `a.*` for the samples. The one of the right length is.
+    const auto isSharedHeader = [&](const std::string& file) {
+      return hasEnding(file, {".hdr"}) && whole.lists(file);
+    };
+    return whole.misfit < misfit && std::ranges::any_of(files, isSharedHeader);
+  }
+};
+
+/// Opens the one raster in an archive that is no part of another.
+DatasetPtr openArchive(const std::string& folder) {
+  std::vector<Candidate> candidates;
+  std::string largestUnread = folder;  // Likely the heights, if their format is not allowed.
+  std::uint64_t unreadBytes = 0;
+  for (const std::string& name : takeList(VSIReadDirRecursive(folder.c_str()))) {
+    // Previews and papers that come with a download, and side files that GDAL could open by themselves.
+    if (name.starts_with("__MACOSX/") || hasEnding(name, {"/", ".aux", ".gif", ".jpeg", ".jpg", ".msk",
+                                                          ".num", ".ovr", ".pdf", ".rrd", ".swb"})) {
+      continue;
+    }
+    const Messages ignored;
+    const std::string path = fmt::format("{}/{}", folder, name);
+    if (const DatasetPtr raster = tryToOpen(path)) {
+      candidates.emplace_back(path, *raster);
+    } else if (lengthOf(path) > unreadBytes && !hasEnding(name, {".htm", ".html", ".md", ".txt", ".xml"})) {
+      largestUnread = path;
+      unreadBytes = lengthOf(path);
+    }
+  }
+  std::vector<const Candidate*> rasters;
+  for (const Candidate& one : candidates) {
+    const auto holdsIt = [&](const Candidate& other) { return one.isPartOf(other); };
+    if (rasters.size() < 2 && std::ranges::none_of(candidates, holdsIt)) rasters.push_back(&one);
+  }
+  if (rasters.size() > 1) {
+    throw InputError("the archive holds several rasters, such as {} and {}; unpack it and name one",
+                     rasters[0]->path.substr(folder.size() + 1), rasters[1]->path.substr(folder.size() + 1));
+  }
+  if (rasters.empty()) {
+    throw InputError("the archive is damaged or holds no raster that can be read; {}",
+                     remedyFor(largestUnread));
+  }
+  if (rasters[0]->mayBePreview && unreadBytes > lengthOf(rasters[0]->path)) {
+    throw InputError("the archive's PNG may be only a preview, so unpack it if it is meant; {}",
+                     unknownFormatMessage(largestUnread));
+  }
+  return openFile(rasters[0]->path);
+}
+
+void visitMembers(GDALDataset& raster, const std::function<void(GDALDataset&)>& visit,
+                  std::set<std::string>& seen) {
+  visit(raster);
+  if (driverOf(raster) != "VRT") return;
+  for (const std::string& name : filesOf(raster)) {
+    // The path is made canonical, or a mosaic that names itself as ./a.vrt would never end.
+    std::error_code failed;
+    const std::filesystem::path canonical = std::filesystem::weakly_canonical(name, failed);
+    if (!seen.insert(failed ? name : canonical.string()).second) continue;
+    // Some are side files or bare samples. One that should open and does not fails when it is read.
+    const Messages ignored;
+    if (const DatasetPtr member = tryToOpen(name)) visitMembers(*member, visit, seen);
+  }
+}
+
+}  // namespace
+
+void CloseDataset::operator()(GDALDataset* raster) const {
+  // Side files (.aux.xml) are read, and must never be written.
+  if (auto* annotated = dynamic_cast<GDALPamDataset*>(raster)) {
+    annotated->SetPamFlags((annotated->GetPamFlags() | GPF_NOSAVE) & ~GPF_DIRTY);
+  }
+  GDALClose(raster);
+}
+
+std::vector<std::string> takeList(char** list) {
+  std::vector<std::string> texts(list, list + CSLCount(list));
+  CSLDestroy(list);
+  return texts;
+}
+
+bool hasEnding(const std::string& name, std::initializer_list<std::string_view> endings) {
+  const std::string lower = CPLString(name).tolower();
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
+}
+
+std::string unknownFormatMessage(const std::string& name) {
+  return fmt::format("{}: not a kind of heightmap that can be read; {}", CPLGetFilename(name.c_str()),
+                     remedyFor(name));
+}
+
+DatasetPtr openRaster(const std::string& path) {
+  if (hasEnding(path, {".zip"})) return openArchive("/vsizip/" + path);
+  if (hasEnding(path, {".tar", ".tar.gz", ".tgz"})) return openArchive("/vsitar/" + path);
+  return openFile(hasEnding(path, {".gz"}) ? "/vsigzip/" + path : path);
+}
+
+void forEachMember(GDALDataset& raster, const std::function<void(GDALDataset&)>& visit) {
+  std::set<std::string> seen{raster.GetDescription()};
+  visitMembers(raster, visit, seen);
+}
+
+std::vector<std::string> filesOf(GDALDataset& raster) {
+  std::vector<std::string> files = takeList(raster.GetFileList());
+  for (std::string& file : files) file = withoutViews(file);
+  return files;
+}
+
+bool isInArchive(std::string_view name) {
+  return name.starts_with("/vsizip/") || name.starts_with("/vsigzip/") || name.starts_with("/vsitar/");
+}
+
+std::string fileOnDisk(const std::string& name) {
+  std::string inner = name;
+  while (isInArchive(inner)) inner.erase(0, inner.find('/', 1) + 1);
+  std::error_code ignored;
+  std::filesystem::path path = inner;
+  while (path.has_relative_path() && !exists(path, ignored)) path = path.parent_path();
+  return is_regular_file(path, ignored) ? path.string() : std::string();
+}
+
+std::uint64_t lengthOf(const std::string& name) {
+  VSIStatBufL status;
+  return VSIStatL(name.c_str(), &status) == 0 ? status.st_size : 0;
+}
+
+bool isPresent(const std::string& name) {
+  VSIStatBufL status;
+  return VSIStatL(name.c_str(), &status) == 0;
+}
+
+OpenFile openUnpacked(const std::string& name) {
+  OpenFile file(VSIFOpenL(name.c_str(), "rb"), VSIFCloseL);
+  if (!file) throw InputError("cannot read {}; check its permissions", name);
+  return file;
+}
+
+std::string startOf(const std::string& name, std::size_t maxBytes) {
+  std::string start(maxBytes, '\0');
+  start.resize(VSIFReadL(start.data(), 1, maxBytes, openUnpacked(name).get()));
+  return start;
+}
+
+bool hasOwnMask(GDALDataset& raster) {
+  return (raster.GetRasterBand(1)->GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA | GMF_ALPHA)) == 0;
+}
+
+std::string_view driverOf(GDALDataset& raster) {
+  return raster.GetDriverName();
+}
+
+}  // namespace meshkiln::gdal
