@@ -28,8 +28,6 @@ class SrgbTables {
   }
   /// Encodes `count` values, clamped to 0..1, into every `stride`th byte.
   void encode(const float* linear, std::size_t count, std::uint8_t* codes, std::size_t stride) const;
-  /// The code of each step, for a caller that rounds several values at once.
-  const std::uint8_t* codesOfSteps() const { return codes_.data(); }
 
  private:
   SrgbTables();

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "base/instruction_set.hpp"
-#include "mesh/lattice.hpp"
+#include "terrain/height_field.hpp"
 
 namespace meshkiln {
 
@@ -31,6 +31,13 @@ struct Noise {
 /// bits depend on neither the region nor the instruction set. Thread-safe.
 void sampleNoise(const Noise& noise, const Lattice& lattice, const Region& region, InstructionSet set,
                  HeightWindow& window);
+
+/// The same as a source of heights.
+inline HeightField noiseField(const Noise& noise, const Lattice& lattice, InstructionSet set) {
+  return {lattice.whole(), [=](const Region& region, HeightWindow& window) {
+            sampleNoise(noise, lattice, region, set, window);
+          }};
+}
 
 /// The best that this processor and this build have, not above `highest`. A `highest` of another
 /// architecture gives `Scalar`.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "mesh/lattice.hpp"
+#include "terrain/height_field.hpp"
 
 namespace meshkiln {
 
@@ -31,5 +31,13 @@ struct Shaping {
 /// no height is -0. Values within a source range that equals low..high, with nothing else set, come
 /// back exactly. Thread-safe.
 void shapeHeights(const Shaping& shaping, const Lattice& lattice, const Region& region, HeightWindow& window);
+
+/// The same as a stage.
+inline HeightField shaped(const HeightField& source, const Shaping& shaping, const Lattice& lattice) {
+  return {source.whole(), [=](const Region& region, HeightWindow& window) {
+            source.fill(region, window);
+            shapeHeights(shaping, lattice, region, window);
+          }};
+}
 
 }  // namespace meshkiln

@@ -9,19 +9,6 @@
 namespace meshkiln {
 namespace {
 
-HeightField noiseField(const Noise& noise, const Lattice& lattice, InstructionSet set) {
-  return {lattice.whole(), [=](const Region& region, HeightWindow& window) {
-            sampleNoise(noise, lattice, region, set, window);
-          }};
-}
-
-HeightField shaped(const HeightField& source, const Shaping& shaping, const Lattice& lattice) {
-  return {source.whole(), [=](const Region& region, HeightWindow& window) {
-            source.fill(region, window);
-            shapeHeights(shaping, lattice, region, window);
-          }};
-}
-
 /// Where the stages of the heights are joined.
 HeightField heightsOf(const TerrainConfig& config, const Terrain& terrain, InstructionSet instructions) {
   const Lattice& lattice = terrain.lattice;
