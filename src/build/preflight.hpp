@@ -25,7 +25,4 @@ void checkMemory(const Job& job, const Plan& plan, std::uint64_t heldByWriter);
 void checkDisk(const Job& job, const std::filesystem::path& path, std::uint64_t needed,
                std::string_view replaced = {});
 
-/// Warns where positions do not fit in floats.
-void warnOfRounding(const Job& job);
-
 }  // namespace meshkiln

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "build/fidelity.hpp"
 #include "build/maps.hpp"
 #include "build/preflight.hpp"
 #include "build/sink/sink.hpp"
