@@ -91,6 +91,7 @@ void readMeshes(const std::filesystem::path& path, const ReadSink& sink) {
   const Format* const format = findFormat(path.extension().string().erase(0, 1));
   if (format == nullptr) {
     std::vector<std::string> endings;
+    endings.reserve(kFormats.size());
     for (const Format& known : kFormats) endings.push_back(fmt::format(".{}", known.extension));
     throw InputError("{}: unknown kind of mesh file; name one that ends in {}", printable(path.string()),
                      listChoices(std::vector<std::string_view>(endings.begin(), endings.end())));

@@ -39,18 +39,25 @@ std::vector<fs::path> filesOf(const fs::path& folder, const std::string& library
 
 std::vector<tinyobj::material_t> parseMtl(std::string_view text) {
   std::stringstream stream;
+  std::map<std::string, std::string> names;  // Newer versions cut a name at a space, so they get numbers.
   for (text = withoutByteOrderMark(text); !text.empty();) {
     const std::string_view line = trimmed(withoutComment(takeLine(text)));
     std::string_view rest = line;
     const std::string_view keyword = takeWord(rest);
-    stream << keyword << ' ' << trimmed(rest) << '\n';
-    // Without `Kd`, tinyobjloader would make the material black, or darken its texture.
-    if (keyword == "newmtl") stream << "Kd 1 1 1\nPr 1\n";
+    if (keyword == "newmtl") {
+      const std::string number = std::to_string(names.size());
+      names[number] = trimmed(rest);
+      // Without `Kd`, tinyobjloader would make the material black, or darken its texture.
+      stream << "newmtl " << number << "\nKd 1 1 1\nPr 1\n";
+    } else {
+      stream << keyword << ' ' << trimmed(rest) << '\n';
+    }
   }
   std::map<std::string, int> numbers;
   std::vector<tinyobj::material_t> materials;
   std::string ignored;
   tinyobj::LoadMtl(&numbers, &materials, &stream, &ignored, &ignored);
+  for (tinyobj::material_t& material : materials) material.name = names[material.name];
   return materials;
 }
 
