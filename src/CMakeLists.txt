@@ -14,7 +14,7 @@ add_every_subdirectory(format config cli terrain)
 
 # These run once a job and are mostly templates: full optimisation would only lengthen the build.
 foreach(name build cli config target)
-  target_compile_options(meshkiln_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(meshkiln_${name} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
 endforeach()
 
 add_executable(meshkiln main.cpp)

@@ -13,4 +13,4 @@ set_target_properties(meshkiln_format PROPERTIES SOURCES "${writers}")
 add_library(meshkiln_format_light OBJECT ${light})
 target_link_libraries(meshkiln_format_light PRIVATE meshkiln_mesh nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF
                                                     tinyobjloader::tinyobjloader)
-target_compile_options(meshkiln_format_light PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(meshkiln_format_light PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
