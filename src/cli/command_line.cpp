@@ -155,7 +155,8 @@ void describeProgram(CLI::App& app, Parsed& parsed, std::string_view firstWord) 
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.require_subcommand(0, 1);
   app.set_help_flag("-h,--help", "Print this help.");
-  addText(app, "--simd", parsed.build.simd, "SET", "")->group("");  // Before --version, which reads it.
+  // Stored on parse, since --version reads it, and newer CLI11 answers that before it stores other options.
+  addText(app, "--simd", parsed.build.simd, "SET", "")->group("")->trigger_on_parse();
   app.set_version_flag(
       "--version",
       [&parsed] {
@@ -206,14 +207,17 @@ int runCommandLine(int count, const char* const* arguments) {
   try {
     app.parse(count, arguments);
     if (app.get_subcommands().empty()) throw CLI::RequiredError("a subcommand");
-  } catch (const CLI::CallForHelp&) {
-    printData(helpText(app.get_subcommands().empty() ? app : *app.get_subcommands().front()));
-  } catch (const CLI::CallForVersion& version) {
-    printData(version.what());
   } catch (const CLI::ParseError& error) {
-    const auto chosen = app.get_subcommands();
-    throw InputError("{}; see meshkiln {}--help", complaintAbout(app, error),
-                     chosen.empty() ? "" : chosen[0]->get_name() + " ");
+    const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+    // --help wins over any mistake beside it. Versions of CLI11 disagree on which comes first.
+    if (app.count("--help") + command.count("--help") > 0) {
+      printData(helpText(command));
+    } else if (dynamic_cast<const CLI::CallForVersion*>(&error) != nullptr) {
+      printData(error.what());
+    } else {
+      throw InputError("{}; see meshkiln {}--help", complaintAbout(app, error),
+                       &command == &app ? "" : command.get_name() + " ");
+    }
   }
   return parsed.status;
 }
