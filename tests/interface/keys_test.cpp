@@ -159,9 +159,9 @@ Words circumstancesFor(ShapeType shape, const std::string& path) {
 }
 
 /// Many trials start from the same run.
-const Attempt& attempt(const std::string& line) {
+const Attempt& attempt(std::string_view line) {
   static std::map<std::string, Attempt> made;
-  return made.try_emplace(line, line).first->second;
+  return made.try_emplace(std::string(line), std::string(line)).first->second;
 }
 
 /// What a run wrote. Of a manifest, that is only what no mesh file need hold.
