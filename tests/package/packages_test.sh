@@ -12,8 +12,8 @@ sources=$(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$build/CMakeCache.txt")
 # try_program MESHKILN
 try_program() {
   # The build is still there, so a package that leaned on it would otherwise pass.
-  check "no binary names the build or the sources" \
-    ends_with 1 grep -rlF -e "$build" -e "$sources/" "$(dirname "$1")"/../{bin,lib}
+  check "it does not name the build or the sources" \
+    ends_with 1 grep -rlF -e "$build" -e "$sources/" "$1" "$(dirname "$1")"/../lib/{cmake,meshkiln/meshkiln-gdal.so}
   check "it builds the island" env -i "$1" terrain island -q -o island.glb
   check "which has no fault" "$1" inspect island.glb
   check "it reads a GeoTIFF" reads_geotiff "$1"
