@@ -25,7 +25,7 @@ std::vector<std::filesystem::path> modulePaths() {
 }
 
 /// The module stays loaded. Throws an InputError that starts with `wantedFor`.
-const gdal::Interface& loadModule(const std::string& wantedFor) {
+const gdal::Interface& loadModule(std::string_view wantedFor) {
   const std::vector<std::filesystem::path> paths = modulePaths();
   std::error_code ignored;
   const auto module = std::ranges::find_if(paths, [&](const auto& path) { return exists(path, ignored); });
