@@ -183,10 +183,10 @@ FolderLock::FolderLock(const std::filesystem::path& folder, std::string_view nam
   }
 }
 
-void removeAbandonedTemporaries(const std::filesystem::path& folder, std::uint64_t mostNames) {
+void removeAbandonedTemporaries(const std::filesystem::path& folder, std::uint64_t maxNames) {
   const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.empty() ? "." : folder.c_str()), closedir);
   for (const dirent* entry = nullptr;
-       listing && mostNames-- > 0 && (entry = readdir(listing.get())) != nullptr;) {
+       listing && maxNames-- > 0 && (entry = readdir(listing.get())) != nullptr;) {
     const std::string_view name = entry->d_name;
     if (!name.starts_with(kPrefix) || !name.ends_with(kSuffix)) continue;
     const std::string token(name.substr(kPrefix.size(), name.rfind('-') - kPrefix.size()));

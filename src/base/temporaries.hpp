@@ -77,8 +77,8 @@ class FolderLock {
   Temporary file_;  // Removed while it is still locked.
 };
 
-/// Removes the temporary files that killed runs left in `folder`, looking at no more than `mostNames`.
-void removeAbandonedTemporaries(const std::filesystem::path& folder, std::uint64_t mostNames = UINT64_MAX);
+/// Removes the temporary files that killed runs left in `folder`, looking at no more than `maxNames`.
+void removeAbandonedTemporaries(const std::filesystem::path& folder, std::uint64_t maxNames = UINT64_MAX);
 
 /// The same for the folder of a file that holds `samples`. The search is in proportion to them, or a build
 /// that writes thousands of small files to one folder would take quadratic time.

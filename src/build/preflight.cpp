@@ -125,15 +125,15 @@ void checkChunkLimits(const Job& job) {
 void checkFormatLimits(const Job& job, const GridCounts& counts, std::uint64_t bytes,
                        const std::string& place, std::string_view remedy) {
   const Format& format = job.format();
-  if (format.mostBytes != 0 && bytes > format.mostBytes) {
+  if (format.maxBytes != 0 && bytes > format.maxBytes) {
     throw InputError(
         "{}: needs a file of at least {}, and one in {} format must stay under {} GiB; {} or a .gltf", place,
-        sizeOf(bytes), format.extension, (format.mostBytes + 1) >> 30, remedy);
+        sizeOf(bytes), format.extension, (format.maxBytes + 1) >> 30, remedy);
   }
   const std::uint64_t vertices = job.scene.isWholeGrid() ? meshSizeOf(counts, job.scene.style).vertices : 0;
-  if (format.mostVertices != 0 && vertices > format.mostVertices) {
+  if (format.maxVertices != 0 && vertices > format.maxVertices) {
     throw InputError("{}: needs a file of {} vertices, and one in {} format holds at most {}; {}", place,
-                     withCommas(vertices), format.extension, withCommas(format.mostVertices), remedy);
+                     withCommas(vertices), format.extension, withCommas(format.maxVertices), remedy);
   }
 }
 

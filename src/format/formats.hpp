@@ -42,8 +42,8 @@ struct Format {
   bool embedsTextures = false;      // Images go inside the file, so a folder's files cannot share one.
   bool compressible = false;        // `WriterContext::compress` applies.
   bool zUpByDefault = false;        // Its usual readers take Z as up.
-  std::uint64_t mostBytes = 0;      // The format's own limit on a file; 0 for none.
-  std::uint64_t mostVertices = 0;   // Likewise.
+  std::uint64_t maxBytes = 0;       // The format's own limit on a file; 0 for none.
+  std::uint64_t maxVertices = 0;    // Likewise.
   std::uint64_t memoryPerMesh = 0;  // Bytes that the writer keeps for each mesh, at least.
   /// The files cannot be smaller than this.
   std::uint64_t (*leastBytes)(const Content&) = nullptr;

@@ -2,10 +2,15 @@
 
 // Tables of the sRGB transfer function in base/portable_math.hpp, for loops over pixels and vertices.
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
+
+#include "base/portable_math.hpp"
 
 namespace meshkiln {
 
@@ -34,6 +39,31 @@ class SrgbTables {
 
   std::span<const float> linear_;
   std::vector<std::uint8_t> codes_;  // For each step.
+};
+
+/// Linear light to sRGB within 1e-5, for colours that are stored with more than 8 bits, such as OBJ's four
+/// decimals. It interpolates between steps that a float's leading bits index.
+class SrgbCurve {
+ public:
+  SrgbCurve() {
+    for (std::uint32_t step = 0; step < values_.size(); ++step) {
+      values_[step] = static_cast<float>(linearToSrgb(std::bit_cast<float>(kLowestBits + step * kStep)));
+    }
+  }
+
+  float operator()(float linear) const {
+    if (!(linear < 1)) return 1;
+    if (linear < kLowest) return std::max(linear, 0.0F) * 12.92F;
+    const std::uint32_t place = std::bit_cast<std::uint32_t>(linear) - kLowestBits;
+    const float low = values_[place / kStep];
+    return low + (values_[place / kStep + 1] - low) * (static_cast<float>(place % kStep) / kStep);
+  }
+
+ private:
+  static constexpr float kLowest = 0x1p-9F;  // Below this the curve is a straight line.
+  static constexpr auto kLowestBits = std::bit_cast<std::uint32_t>(kLowest);
+  static constexpr std::uint32_t kStep = 1U << 17;  // 64 steps for each doubling.
+  std::array<float, (std::bit_cast<std::uint32_t>(1.0F) - kLowestBits) / kStep + 1> values_{};
 };
 
 }  // namespace meshkiln

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/chunk_plan.hpp"
+#include "mesh/chunk_grid.hpp"
 #include "mesh/mesh.hpp"
 
 namespace meshkiln {

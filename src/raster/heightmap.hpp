@@ -40,7 +40,7 @@ class Heightmap {
   void survey(Workers& workers);
 
   /// Of the crop, before filling and resampling.
-  const std::optional<RasterStats>& facts() const { return stats_; }
+  const std::optional<RasterStats>& stats() const { return stats_; }
   /// Whether the samples are in metres; if not, they are in 0..1.
   bool isElevation() const { return source_->kind == HeightSource::Kind::Elevation; }
   bool mayHaveVoids() const { return options_.holes != Holes::Fill && stats_->voids > 0; }

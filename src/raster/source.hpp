@@ -42,7 +42,7 @@ class SourceReader {
 
   void read(int storedRow, std::span<float> values);
   void finish() { reader_->finish(); }
-  const RasterStats& facts() const { return stats_; }
+  const RasterStats& stats() const { return stats_; }
 
  private:
   const HeightSource& source_;

@@ -66,7 +66,7 @@ RasterStats surveySource(const HeightSource& source, SampleStore* store, Workers
       }
       if (!reader) return;
       reader->finish();
-      part.stats = reader->facts();
+      part.stats = reader->stats();
     } catch (...) {
       part.failure = std::current_exception();
       lowerTo(end, part.lastRow);

@@ -88,7 +88,7 @@ bool addsUp(const Json& manifest, std::uint64_t vertices) {
   return manifest.is_object() && manifest.value("vertices", Json()) == vertices;
 }
 
-ManifestFacts factsOf(const Json& manifest) {
+ManifestSettings settingsOf(const Json& manifest) {
   const Json& preset = manifest.at("preset");
   const Json output = preset.value("output", Json::object());
   const Json heightmap = preset.value("heightmap", Json());
@@ -97,7 +97,7 @@ ManifestFacts factsOf(const Json& manifest) {
           .solid = preset.value("base", Json()).is_number(),
           .holes = heightmap.is_object() && heightmap.value("holes", Json("cut")) == "cut",
           .precision =
-              output.contains("precision") ? wholeOf<int>(output["precision"]) : ManifestFacts().precision,
+              output.contains("precision") ? wholeOf<int>(output["precision"]) : ManifestSettings().precision,
           .spacing = leastSpacing(preset, output),
           .inputs = inputNames(manifest)};
 }
@@ -111,8 +111,8 @@ World worldOf(const Json& manifest) {
   return world;
 }
 
-ManifestFacts parse(std::istream& text, const fs::path& path,
-                    const std::function<void(const ManifestEntry&)>& take) {
+ManifestSettings parse(std::istream& text, const fs::path& path,
+                       const std::function<void(const ManifestEntry&)>& take) {
   std::string section;
   std::uint64_t vertices = 0;
   const Json rest = Json::parse(text, [&](int depth, Json::parse_event_t event, const Json& value) {
@@ -141,12 +141,12 @@ ManifestFacts parse(std::istream& text, const fs::path& path,
     throw InputError("{}: its files do not add up to its total of vertices; build the folder again",
                      path.string());
   }
-  return factsOf(rest);
+  return settingsOf(rest);
 }
 
 }  // namespace
 
-ManifestFacts readManifest(const fs::path& path, const std::function<void(const ManifestEntry&)>& take) {
+ManifestSettings readManifest(const fs::path& path, const std::function<void(const ManifestEntry&)>& take) {
   std::ifstream text(path, std::ios::binary);
   if (!text) throw InputError("{}: cannot read: {}; check the path", path.string(), systemMessage());
   try {

@@ -10,7 +10,7 @@
 namespace meshkiln {
 
 /// What a reader needs of a manifest besides its files.
-struct ManifestFacts {
+struct ManifestSettings {
   bool zUp = false;
   bool flat = false;
   bool solid = false;
@@ -22,8 +22,8 @@ struct ManifestFacts {
 
 /// Hands over each entry in turn, holding none. Throws an InputError for a file that is no manifest of
 /// a format that this release knows, or that lists a file outside its folder.
-ManifestFacts readManifest(const std::filesystem::path& path,
-                           const std::function<void(const ManifestEntry&)>& take);
+ManifestSettings readManifest(const std::filesystem::path& path,
+                              const std::function<void(const ManifestEntry&)>& take);
 
 /// The reverse of `entryText`. Nothing for a damaged entry, or one whose file is outside its folder.
 std::optional<ManifestEntry> parseEntry(std::string_view text);

@@ -40,7 +40,8 @@ struct FileFrame {
   }
 };
 
-FileFrame frameOf(const std::filesystem::path& path, const ManifestEntry& entry, const ManifestFacts& facts) {
+FileFrame frameOf(const std::filesystem::path& path, const ManifestEntry& entry,
+                  const ManifestSettings& settings) {
   const std::string extension = path.extension().string().erase(0, 1);
   const Format* const format = findFormat(extension);
   if (format == nullptr) throw InputError("{}: unknown kind of mesh file; upgrade meshkiln", path.string());
@@ -52,10 +53,10 @@ FileFrame frameOf(const std::filesystem::path& path, const ManifestEntry& entry,
   return {.sheet = sheet,
           .offset = offset && !format->holdsOffsets ? *offset : glm::dvec3(0),
           .shifted = offset.has_value(),
-          .lastDigit = format->printsDecimals ? std::pow(10.0, -facts.precision) : 0,
-          .zUp = facts.zUp,
-          .smooth = !facts.flat && format->holdsNormals,
-          .solid = facts.solid};
+          .lastDigit = format->printsDecimals ? std::pow(10.0, -settings.precision) : 0,
+          .zUp = settings.zUp,
+          .smooth = !settings.flat && format->holdsNormals,
+          .solid = settings.solid};
 }
 
 /// Adds the vertices and edges of `mesh` that lie within `radius` of the side.
@@ -125,8 +126,8 @@ std::optional<ChunkBorders> bordersOf(std::span<const Mesh> meshes, const FileFr
 }  // namespace
 
 std::vector<ChunkBorders> readBorders(const std::filesystem::path& path, const ManifestEntry& entry,
-                                      const ManifestFacts& facts) {
-  const FileFrame frame = frameOf(path, entry, facts);
+                                      const ManifestSettings& settings) {
+  const FileFrame frame = frameOf(path, entry, settings);
   std::vector<Mesh> shown, colliders;
   std::string problem = "it is empty";
   const auto keep = [&](const Mesh& mesh) {
@@ -140,7 +141,7 @@ std::vector<ChunkBorders> readBorders(const std::filesystem::path& path, const M
   std::vector<ChunkBorders> all;
   for (const std::vector<Mesh>* meshes : {&shown, &colliders}) {
     if (meshes->empty()) continue;
-    std::optional<ChunkBorders> borders = bordersOf(*meshes, frame, facts.spacing);
+    std::optional<ChunkBorders> borders = bordersOf(*meshes, frame, settings.spacing);
     if (!borders) continue;
     borders->file = path.string();
     borders->collider = meshes == &colliders;

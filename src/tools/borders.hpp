@@ -40,6 +40,6 @@ struct ChunkBorders {
 /// Reads a chunk's file: one result, or two if it holds its own collider. Gives none where rounding is so
 /// coarse that samples run together. Throws an InputError if the file has no mesh that can be read.
 std::vector<ChunkBorders> readBorders(const std::filesystem::path& path, const ManifestEntry& entry,
-                                      const ManifestFacts& facts);
+                                      const ManifestSettings& settings);
 
 }  // namespace meshkiln

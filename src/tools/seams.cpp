@@ -143,13 +143,13 @@ void SeamChecker::compareWith(RowAndColumn neighbour, ChunkBorders::Side itsSide
   if (found == recent_.end()) return;
   for (const ChunkBorders& level : found->second) {
     if (level.collider != borders.collider) continue;
-    const SeamRules rules = rulesFor(level, borders, facts_.holes, true);
+    const SeamRules rules = rulesFor(level, borders, settings_.holes, true);
     const BorderSide &one = level.sides[itsSide], &other = borders.sides[ownSide];
     const double gap = -(one.farthest + other.farthest);
-    if (facts_.holes && gap > rules.radius) continue;  // A hole runs the whole way between them.
+    if (settings_.holes && gap > rules.radius) continue;  // A hole runs the whole way between them.
     std::optional<Flaw> flaw = flawBetween(one, other, rules);
     if (!flaw && gap < -rules.radius) flaw = {"an overlap", one.vertices.front().position};
-    recordSeam(flaw, level, borders, facts_.zUp, result_);
+    recordSeam(flaw, level, borders, settings_.zUp, result_);
   }
 }
 
@@ -173,7 +173,7 @@ void SeamChecker::compareRims(const Rim& one, int oneSide, const Rim& other, int
       const BorderSide &here = first.sides[oneSide], &there = second.sides[otherSide];
       if (first.collider == second.collider && onOneEdge(here, there, rules.radius) &&
           overlap(here, there, rules.radius))
-        recordSeam(flawBetween(here, there, rules), first, second, facts_.zUp, result_);
+        recordSeam(flawBetween(here, there, rules), first, second, settings_.zUp, result_);
     }
   }
 }

@@ -17,7 +17,8 @@ namespace meshkiln {
 class SeamChecker {
  public:
   /// Seams and their faults are added to `result`.
-  SeamChecker(ManifestFacts facts, Verification& result) : facts_(std::move(facts)), result_(result) {}
+  SeamChecker(ManifestSettings settings, Verification& result)
+      : settings_(std::move(settings)), result_(result) {}
 
   /// Chunks must come face by face and row by row.
   void add(const ChunkPlace& chunk, ChunkBorders borders);
@@ -39,7 +40,7 @@ class SeamChecker {
   void keepRims(const ChunkPlace& chunk, const ChunkBorders& borders);
   void compareRims(const Rim& one, int oneSide, const Rim& other, int otherSide);
 
-  ManifestFacts facts_;
+  ManifestSettings settings_;
   Verification& result_;
   std::string face_;
   std::map<RowAndColumn, std::vector<ChunkBorders>> recent_;  // The last row, at every level.

@@ -37,27 +37,28 @@ std::string mismatch(const fs::path& path, const WrittenFile& listed) {
   return hashOfFile(path) == listed.xxh128 ? "" : "its hash is not the manifest's";
 }
 
-FileFindings examine(const fs::path& path, const ManifestEntry& entry, const ManifestFacts& facts) try {
+FileFindings examine(const fs::path& path, const ManifestEntry& entry, const ManifestSettings& settings) try {
   const std::string fault = mismatch(path, entry.file);
   if (!fault.empty()) return {fmt::format("{}: {}; build the folder again", path.string(), fault), {}};
-  return {"", hasSeams(entry) ? readBorders(path, entry, facts) : std::vector<ChunkBorders>()};
+  return {"", hasSeams(entry) ? readBorders(path, entry, settings) : std::vector<ChunkBorders>()};
 } catch (const InputError& error) {
   return {error.what(), {}};
 }
 
 void verifyManifest(const fs::path& manifest, Workers& workers, Verification& result) {
-  // Seams need the facts, which readManifest returns only after the last entry. So it runs twice.
+  // Seams need the settings, which readManifest returns only after the last entry. So it runs twice.
   std::uint64_t meshes = 0;
-  const ManifestFacts facts = readManifest(manifest, [&](const auto& entry) { meshes += hasSeams(entry); });
-  if (meshes > 1 && facts.spacing == 0) {
+  const ManifestSettings settings =
+      readManifest(manifest, [&](const auto& entry) { meshes += hasSeams(entry); });
+  if (meshes > 1 && settings.spacing == 0) {
     result.faults.push_back(fmt::format(
         "{}: its preset gives no spacing, which seams need; build the folder again", manifest.string()));
   }
-  SeamChecker seams(facts, result);
+  SeamChecker seams(settings, result);
   std::vector<ManifestEntry> batch;
   std::vector<FileFindings> findings(workers.slots());
   const auto produce = [&](std::size_t index, std::size_t slot) {
-    findings[slot] = examine(manifest.parent_path() / batch[index].file.name, batch[index], facts);
+    findings[slot] = examine(manifest.parent_path() / batch[index].file.name, batch[index], settings);
   };
   const auto consume = [&](std::size_t index, std::size_t slot) {
     ++result.files;

@@ -306,7 +306,7 @@ TEST_CASE_FIXTURE(Scratch, "a GLB that would pass 4 GiB is refused, and leaves n
     options.outline.meshes = meshes;
     return GltfDocument::maxGlbJsonBytes({unused, workers, options.outline, "meshkiln test"});
   };
-  const std::uint64_t perMesh = gapFor(2'000'001) - gapFor(2'000'000), limit = findFormat("glb")->mostBytes;
+  const std::uint64_t perMesh = gapFor(2'000'001) - gapFor(2'000'000), limit = findFormat("glb")->maxBytes;
   REQUIRE(gapFor((limit - 100'000) / perMesh) < limit - 50'000);
   const std::string message = messageOf<InputError>([&] {
     written("a.glb", {stripOf("a", 3), stripOf("b", 9000)}, options);

@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(Scratch, "STL and PLY have the same bytes in a file, in a stre
     CHECK(largestGap(ply.colors, meshes[0].colors) < 0.007F);
     CHECK(ply.uvs.back() == meshes[0].uvs.back());
   }
-  const Options tooLarge{.outline = {.leastBytes = findFormat("stl")->mostBytes + 1}};
+  const Options tooLarge{.outline = {.leastBytes = findFormat("stl")->maxBytes + 1}};
   CHECK(contains(messageOf<InputError>([&] { written("b.stl", {}, tooLarge); }),
                  "b.stl: an STL file holds at most 4,294,967,295 triangles"));
 }

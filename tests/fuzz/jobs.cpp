@@ -5,7 +5,7 @@
 
 #include "fuzz/target.hpp"
 #include "image/png_writer.hpp"
-#include "mesh/chunk_plan.hpp"
+#include "mesh/chunk_grid.hpp"
 #include "tools/inspect.hpp"
 #include "tools/verify.hpp"
 
@@ -17,7 +17,7 @@ constexpr std::uint64_t kMaxSmallMeshes = 24;
 constexpr std::uint64_t kMaxSmallTexels = 2048;
 
 bool isSmall(const Scene& scene) {
-  const ChunkPlan& grid = scene.grid;
+  const ChunkGrid& grid = scene.grid;
   const std::uint64_t side = scene.terrain && scene.terrain->paint ? scene.terrain->paint->textureSize : 0;
   return grid.count() * scene.levels() <= kMaxSmallMeshes && grid.total().samples <= kMaxSmallSamples &&
          grid.count() * side * side <= kMaxSmallTexels;

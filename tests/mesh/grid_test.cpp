@@ -15,7 +15,7 @@ using doctest::Approx;
 namespace {
 
 /// Reuses one mesh and one window for all chunks, as the pipeline does.
-std::vector<Mesh> meshAll(const ChunkPlan& plan, const MeshStyle& style = {},
+std::vector<Mesh> meshAll(const ChunkGrid& plan, const MeshStyle& style = {},
                           const HeightWindow* whole = nullptr) {
   std::vector<Mesh> meshes;
   Mesh grid;
@@ -29,7 +29,7 @@ std::vector<Mesh> meshAll(const ChunkPlan& plan, const MeshStyle& style = {},
   return meshes;
 }
 
-ChunkPlan planeOf(const Lattice& lattice, int side = kSmoothChunkSide) {
+ChunkGrid planeOf(const Lattice& lattice, int side = kSmoothChunkSide) {
   return {{groundSheet(lattice, nullptr)}, side};
 }
 
@@ -69,7 +69,7 @@ TEST_CASE("each topology joins a grid in its own way") {
 TEST_CASE("the last chunk holds what is left") {
   CHECK(planeOf({{238}, {238}}).count() == 1);
   CHECK(planeOf({{476}, {238}}).count() == 2);
-  const ChunkPlan plan = planeOf({{477}, {239}});
+  const ChunkGrid plan = planeOf({{477}, {239}});
   REQUIRE(plan.count() == 6);
   CHECK(plan.at(5).patches[0].region == Region{476, 238, 2, 2});
   CHECK(planeOf({{262'144}, {262'144}}, 2).count() == std::uint64_t{1} << 36);
@@ -82,7 +82,7 @@ TEST_CASE("any plane has its exact area, and the size that was forecast") {
     const Lattice lattice{randomAxis(random), randomAxis(random)};
     const auto topology = Topology(trial % 4);
     const MeshStyle style{topology, hasFaces(topology) && random() % 2 == 0};
-    const ChunkPlan plan = planeOf(lattice, int(2 + random() % 12));
+    const ChunkGrid plan = planeOf(lattice, int(2 + random() % 12));
     const std::vector<Mesh> meshes = meshAll(plan, style);
     MeshSize size = meshSizeOf(plan.total(), style);
     for (const Mesh& mesh : meshes) {
@@ -112,9 +112,9 @@ TEST_CASE("any cube is closed and faces outward, at any chunk size") {
 
 TEST_CASE("a cube is one mesh while its vertices fit a chunk") {
   const Cube cube{{Axis{4}, Axis{4}, Axis{4}}, {}, {}};  // 150 vertices.
-  CHECK(ChunkPlan(facesOf(cube), 13).count() == 1);
-  CHECK(ChunkPlan(facesOf(cube), 12).count() == 6);
-  CHECK(ChunkPlan(facesOf(cube), 12).at(1).face == "bottom");
+  CHECK(ChunkGrid(facesOf(cube), 13).count() == 1);
+  CHECK(ChunkGrid(facesOf(cube), 12).count() == 6);
+  CHECK(ChunkGrid(facesOf(cube), 12).at(1).face == "bottom");
 }
 
 TEST_CASE("a cube's sides are upright, its top has north up, and the cross unfolds it") {

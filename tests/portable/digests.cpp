@@ -93,7 +93,7 @@ void printGround(const HeightWindow& heights) {
        .texture = std::make_shared<Image>(grassTexture())},
       {.tintStrength = 0, .texture = std::make_shared<Image>(rockTexture()), .slope = {25, 90}}};
   const Painter painter(layers, kLattice, {0, 30});
-  const ChunkPlan plan({groundSheet(kLattice, nullptr)}, kUnlimitedChunkSide);
+  const ChunkGrid plan({groundSheet(kLattice, nullptr)}, kUnlimitedChunkSide);
   Mesh grid, smooth, flat;
   meshGrid(plan.at(0), &heights, {.scale = 0.37}, grid);
   grid.colors.resize(grid.positions.size());
@@ -112,7 +112,7 @@ void printGround(const HeightWindow& heights) {
 }
 
 void printCube() {
-  const ChunkPlan plan(facesOf({{Axis{3, 0.1}, Axis{7, 1.3}, Axis{2, 5.9}}, Cube::Uv::Cross, {}}),
+  const ChunkGrid plan(facesOf({{Axis{3, 0.1}, Axis{7, 1.3}, Axis{2, 5.9}}, Cube::Uv::Cross, {}}),
                        kSmoothChunkSide);
   Mesh cube;
   meshGrid(plan.at(0), nullptr, {}, cube);

@@ -111,8 +111,8 @@ TEST_CASE_FIXTURE(Scratch, "crop comes before flip, whichever way the file is re
     CHECK(read({.path = path, .flip = true, .crop = crop}) == over(expected, 65535));
     const Reading metres({.path = path, .encoding = HeightEncoding::Meters, .flip = true, .crop = crop}, 3);
     CHECK(metres.values == expected);
-    CHECK(metres.map.facts()->low == std::ranges::min(expected));
-    CHECK(metres.map.facts()->high == std::ranges::max(expected));
+    CHECK(metres.map.stats()->low == std::ranges::min(expected));
+    CHECK(metres.map.stats()->high == std::ranges::max(expected));
   }
   CHECK(read({.path = save("a.pgm", "P2 3 3 10 1 2 3 4 5 6 7 8 9"),
               .flip = true,

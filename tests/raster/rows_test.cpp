@@ -230,11 +230,11 @@ TEST_CASE("the range and the voids are found wherever in a row they lie") {
     row[first] = -0.0F;
     row[(first + 1) % kLength] = row[(first + 4) % kLength] = kVoid;
     row[(first + 2) % kLength] = 9;
-    RasterStats facts;
-    facts.include(row);
-    facts.include(Values(kLength, kVoid));
-    CHECK((facts.low == 0 && !std::signbit(facts.low)));
-    CHECK(facts.high == 9);
-    CHECK(facts.voids == 2 + kLength);
+    RasterStats stats;
+    stats.include(row);
+    stats.include(Values(kLength, kVoid));
+    CHECK((stats.low == 0 && !std::signbit(stats.low)));
+    CHECK(stats.high == 9);
+    CHECK(stats.voids == 2 + kLength);
   }
 }

@@ -75,7 +75,7 @@ struct World : Scratch {
         fmt::format(R"({{{}, "shading": "{}", "output": {{"up": "{}", "precision": {}}}}})", keys,
                     style.flat ? "flat" : "smooth", style.zUp ? "z" : "y", precision);
     ManifestWriter manifest([&](std::string_view part) { text += part; }, headerText({"test", preset}));
-    const ChunkPlan plan(sheets, 5);
+    const ChunkGrid plan(sheets, 5);
     for (std::uint64_t index = 0; index < plan.count(); ++index) {
       const Chunk chunk = plan.at(index);
       const Mesh mesh = meshOf(chunk);

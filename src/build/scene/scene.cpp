@@ -21,7 +21,7 @@ std::vector<Sheet> sheetsOf(const Config& config, const std::optional<Terrain>& 
 struct GridExtremes {
   double longestGroundSide = 0;
   double finestSpacing = std::numeric_limits<double>::infinity();
-  int mostCells = 0;
+  int maxCells = 0;
 };
 
 GridExtremes extremesOf(const std::vector<Sheet>& sheets) {
@@ -31,7 +31,7 @@ GridExtremes extremesOf(const std::vector<Sheet>& sheets) {
       if (direction.world != 1)
         extremes.longestGroundSide = std::max(extremes.longestGroundSide, direction.axis.length());
       extremes.finestSpacing = std::min(extremes.finestSpacing, direction.axis.spacing);
-      extremes.mostCells = std::max(extremes.mostCells, direction.axis.cells);
+      extremes.maxCells = std::max(extremes.maxCells, direction.axis.cells);
     }
   }
   return extremes;
@@ -91,13 +91,13 @@ Scene openScene(const Config& config, InstructionSet instructions, Workers& work
   if (terrain && config.terrain->paint)
     terrain->paint = loadPaint(*config.terrain->paint, *terrain, *materials[0]);
 
-  Scene scene{ChunkPlan(sheetsOf(config, terrain, materials), config.chunkSide), config.chunkSide,
+  Scene scene{ChunkGrid(sheetsOf(config, terrain, materials), config.chunkSide), config.chunkSide,
               std::move(terrain), config.style, config.collider};
   const GridExtremes extremes = extremesOf(scene.grid.sheets());
   if (config.fit) scene.style.scale = *config.fit / extremes.longestGroundSide;
   if (config.output.precision)
     scene.precision =
-        precisionFor(config, extremes.finestSpacing * scene.style.scale, extremes.mostCells, warn);
+        precisionFor(config, extremes.finestSpacing * scene.style.scale, extremes.maxCells, warn);
 
   const Settings settings = completedSettings(config, scene);
   settings.warnOfUnread(warn);

@@ -51,7 +51,7 @@ struct Provenance {
 /// What is to be built: the inputs are open, and the facts that need the whole terrain are known. It does not
 /// change afterwards, and it does not know where files go. A tile is a pure function of it and the tile's id.
 struct Scene {
-  ChunkPlan grid;  // One sheet for a plane or terrain, and six for a cube.
+  ChunkGrid grid;  // One sheet for a plane or terrain, and six for a cube.
   int chunkSide = kSmoothChunkSide;
   std::optional<Terrain> terrain{};
   MeshStyle style{};

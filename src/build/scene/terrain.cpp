@@ -32,8 +32,8 @@ void checkHeightmapFits(const Config& config, const Heightmap& heightmap) {
 Shaping shapingOf(const Config& config, const Heightmap* heightmap) {
   Shaping shaping = config.terrain->shaping;
   if (heightmap == nullptr || !heightmap->isElevation()) return shaping;
-  shaping.sourceLow = heightmap->facts()->low;
-  shaping.sourceHigh = heightmap->facts()->high;
+  shaping.sourceLow = heightmap->stats()->low;
+  shaping.sourceHigh = heightmap->stats()->high;
   if (!config.terrain->keepsElevations) return shaping;
   shaping.low = shaping.sourceLow;
   shaping.high = shaping.sourceHigh;

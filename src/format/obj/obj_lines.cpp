@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "format/srgb_table.hpp"
+#include "image/srgb_tables.hpp"
 
 // The printing functions take their settings by value: text goes out through a char pointer, which may
 // alias anything else, so whatever lay behind a reference would be loaded again after every store.
@@ -35,7 +35,7 @@ char* printVectors(char* out, std::span<const glm::vec3> vectors, const DecimalP
 
 char* printColoredPositions(char* out, std::span<const glm::vec3> positions,
                             std::span<const glm::vec3> colors, const DecimalPrinter printer) {
-  static const SrgbTable srgb;
+  static const SrgbCurve srgb;
   const DecimalPrinter colorPrinter(kColorDecimals);
   for (std::size_t i = 0; i < positions.size(); ++i) {
     out = printTriple(printText(out, "v"), positions[i], printer);

@@ -8,8 +8,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "format/ply/spool.hpp"
-#include "format/srgb_table.hpp"
 #include "format/writers.hpp"
+#include "image/srgb_tables.hpp"
 
 namespace meshkiln {
 namespace {
@@ -64,7 +64,7 @@ std::string declarationsOf(const PlyLayout& layout, std::uint64_t vertices, std:
 }
 
 char* putColor(char* out, const glm::vec3& linear) {
-  static const SrgbTable srgb;
+  static const SrgbCurve srgb;
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): the value is never negative.
   const auto code = [&](float channel) { return static_cast<std::uint8_t>(srgb(channel) * 255 + 0.5F); };
   return put(out, std::array{code(linear.r), code(linear.g), code(linear.b)});

@@ -20,7 +20,7 @@ TEST_CASE_FIXTURE(Gis, "every layout of GeoTIFF gives the same heights on any nu
         "-ot Float64 -co BIGTIFF=YES -co ENDIANNESS=BIG"}) {
     const Reading other({.path = translate("plain.tif", "other.tif", layout), .flip = true, .crop = crop}, 4);
     CHECK(other.values == plain.values);
-    CHECK(other.map.facts()->high == plain.map.facts()->high);
+    CHECK(other.map.stats()->high == plain.map.stats()->high);
     CHECK(other.warnings.empty());
   }
 }

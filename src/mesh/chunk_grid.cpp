@@ -1,4 +1,4 @@
-#include "mesh/chunk_plan.hpp"
+#include "mesh/chunk_grid.hpp"
 
 #include <algorithm>
 
@@ -22,29 +22,29 @@ GridCounts countsOf(const Chunk& chunk) {
   return counts;
 }
 
-ChunkPlan::ChunkPlan(std::vector<Sheet> sheets, int side) : sheets_(std::move(sheets)), cells_(side - 1) {
+ChunkGrid::ChunkGrid(std::vector<Sheet> sheets, int side) : sheets_(std::move(sheets)), cells_(side - 1) {
   std::uint64_t samples = 0;
   for (const Sheet& sheet : sheets_) samples += sheet.lattice().whole().size();
   oneChunk_ = sheets_.size() > 1 && samples <= static_cast<std::uint64_t>(side) * side;
   if (oneChunk_) cells_ = kUnlimitedChunkSide;
 }
 
-std::uint64_t ChunkPlan::chunksAlong(const SheetAxis& direction) const {
+std::uint64_t ChunkGrid::chunksAlong(const SheetAxis& direction) const {
   return (direction.axis.cells - 1) / cells_ + 1;
 }
 
-std::uint64_t ChunkPlan::chunksOf(const Sheet& sheet) const {
+std::uint64_t ChunkGrid::chunksOf(const Sheet& sheet) const {
   return chunksAlong(sheet.across) * chunksAlong(sheet.down);
 }
 
-std::uint64_t ChunkPlan::count() const {
+std::uint64_t ChunkGrid::count() const {
   if (oneChunk_) return 1;
   std::uint64_t count = 0;
   for (const Sheet& sheet : sheets_) count += chunksOf(sheet);
   return count;
 }
 
-Chunk ChunkPlan::at(std::uint64_t index) const {
+Chunk ChunkGrid::at(std::uint64_t index) const {
   if (oneChunk_) {
     Chunk whole;
     for (const Sheet& sheet : sheets_) whole.patches.push_back({&sheet, sheet.lattice().whole()});
@@ -59,7 +59,7 @@ Chunk ChunkPlan::at(std::uint64_t index) const {
   return {sheet->name, x, z, {{sheet, region}}};
 }
 
-GridCounts ChunkPlan::total() const {
+GridCounts ChunkGrid::total() const {
   GridCounts counts;
   for (const Sheet& sheet : sheets_) {
     addGrid(counts, sheet.across.axis.cells, sheet.down.axis.cells, chunksAlong(sheet.across),
@@ -68,7 +68,7 @@ GridCounts ChunkPlan::total() const {
   return counts;
 }
 
-Chunk ChunkPlan::largest() const {
+Chunk ChunkGrid::largest() const {
   Chunk largest = at(0);
   std::uint64_t first = 0;
   for (const Sheet& sheet : sheets_) {

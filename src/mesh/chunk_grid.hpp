@@ -38,13 +38,13 @@ struct GridCounts {
 GridCounts countsOf(const Chunk& chunk);
 
 /// Cuts sheets into chunks, sheet by sheet and row by row. Neighbours share their border samples.
-class ChunkPlan {
+class ChunkGrid {
  public:
   /// `side` is in samples, from 2.
-  ChunkPlan(std::vector<Sheet> sheets, int side);
+  ChunkGrid(std::vector<Sheet> sheets, int side);
 
   std::uint64_t count() const;
-  /// The chunk points into this plan.
+  /// The chunk points into this grid.
   Chunk at(std::uint64_t index) const;
 
   const std::vector<Sheet>& sheets() const { return sheets_; }
