@@ -52,14 +52,14 @@ constexpr std::array kFormats{
            .embedsMaterials = true,
            .embedsTextures = true,
            .compressible = true,
-           .mostBytes = kMaxGlbBytes,
+           .maxBytes = kMaxGlbBytes,
            .memoryPerMesh = kMinJsonPerMesh,
            .leastBytes = leastGltfBytes,
            .startWriter = startGlbWriter,
            .read = readGltf},
     Format{.extension = "stl",
            .zUpByDefault = true,
-           .mostBytes = kMaxStlBytes,
+           .maxBytes = kMaxStlBytes,
            .leastBytes = leastStlBytes,
            .startWriter = startStlWriter,
            .read = readStl},
@@ -70,7 +70,7 @@ constexpr std::array kFormats{
            .holdsNormals = true,
            .holdsUvs = true,
            .holdsColors = true,
-           .mostVertices = kMaxPlyVertices,
+           .maxVertices = kMaxPlyVertices,
            .leastBytes = leastPlyBytes,
            .startWriter = startPlyWriter,
            .read = readPly},
@@ -91,6 +91,7 @@ void readMeshes(const std::filesystem::path& path, const ReadSink& sink) {
   const Format* const format = findFormat(path.extension().string().erase(0, 1));
   if (format == nullptr) {
     std::vector<std::string> endings;
+    endings.reserve(kFormats.size());
     for (const Format& known : kFormats) endings.push_back(fmt::format(".{}", known.extension));
     throw InputError("{}: unknown kind of mesh file; name one that ends in {}", printable(path.string()),
                      listChoices(std::vector<std::string_view>(endings.begin(), endings.end())));
