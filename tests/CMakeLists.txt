@@ -19,4 +19,4 @@ function(meshkiln_tests name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-add_every_subdirectory(faults interface cli interop)
+add_every_subdirectory(interface faults simplify interop cli compatibility)
