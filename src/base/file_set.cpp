@@ -187,7 +187,8 @@ std::vector<WrittenFile> FileSet::commit(std::string_view mark) {
     setxattr(marked.c_str(), kMarkAttribute, mark.data(), mark.size(), 0);
   }
   renameAll();
-  // Only now: without the first, another run would take the rest for a killed one's.
+  // The first temporary bears the lock that shows that the others are in use, so none goes before the
+  // renames.
   for (Entry& entry : entries_) entry.temporary = {};
   return written;
 }

@@ -42,9 +42,10 @@ bool isDepfile(const fs::path& path) {
   bool continued = false;
   for (std::string line; std::getline(text, line);) {
     if (!continued && !line.empty()) {
-      const bool isRule = line.find(':') != std::string::npos && line.find_first_of(" \t{\"") != 0;
-      const bool endsAsOurs = line.ends_with(':') || line.ends_with(": \\") || line.ends_with(": ;");
-      if (!isRule || !(endsAsOurs || path.extension() == ".d")) return false;
+      const bool isOurs = line.ends_with(':') || line.ends_with(": \\") || line.ends_with(": ;");
+      const bool isAnyRule =
+          path.extension() == ".d" && line.find(':') != std::string::npos && line[0] != '{';
+      if (line.find_first_of(" \t") == 0 || !(isOurs || isAnyRule)) return false;
     }
     continued = line.ends_with('\\');
   }

@@ -96,12 +96,10 @@ class BatchRunner {
       attempt(outcomes[slot], [&](const Warn& warn) {
         settings_[index] = gatherSettings({{}, request_.presets[index], request_.overrides}, warn);
       });
-      if (settings_[index]) inputs[slot] = dataFilesOf(*settings_[index]);
+      inputs[slot] =
+          settings_[index] ? dataFilesOf(*settings_[index]) : filesMentionedIn(request_.presets[index]);
     };
     const auto list = [&](std::size_t index, std::size_t slot) {
-      if (!settings_[index]) return take(outcomes[slot]);
-      for (const std::string& warning : outcomes[slot].warnings) options_.warn(warning);
-      for (const fs::path& preset : settings_[index]->presetFiles) guard_.protect(preset);
       for (const fs::path& input : inputs[slot]) {
         guard_.protect(input);
         std::error_code ignored;
@@ -109,6 +107,9 @@ class BatchRunner {
             fs::equivalent(real.parent_path(), request_.folder, ignored))
           inputsInFolder_.insert(real.filename());
       }
+      if (!settings_[index]) return take(outcomes[slot]);
+      for (const std::string& warning : outcomes[slot].warnings) options_.warn(warning);
+      for (const fs::path& preset : settings_[index]->presetFiles) guard_.protect(preset);
       for (std::uint64_t step = 0; step < request_.seeds.value_or(SeedRange()).count; ++step) {
         jobs_.push_back({&request_.presets[index], &*settings_[index],
                          request_.seeds ? std::optional(request_.seeds->first + step) : std::nullopt});
@@ -144,8 +145,8 @@ class BatchRunner {
     }
   }
 
-  /// The guard stops such a write in any case. To stop the batch before it writes anything else, each job
-  /// whose files start as an input in the folder does is tried as a dry run.
+  /// The guard keeps a job from writing over an input, but only when the job gets that far. A dry run finds
+  /// it before any job starts. Only a job whose name starts the name of an input in the folder needs one.
   void refuseOverwritingInputs() {
     for (const BatchJob& job : jobs_) {
       const std::string name = job.name();

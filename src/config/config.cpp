@@ -6,7 +6,7 @@
 namespace meshkiln {
 namespace {
 
-/// A pair's second number is both Y and Z here.
+/// Of a cube, or of a plane, which uses only X and Z.
 std::array<Axis, 3> resolveAxes(Settings& settings) {
   const glm::dvec3 size = settings.axes("size");
   const glm::dvec3 cells = settings.axes("resolution");

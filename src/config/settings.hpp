@@ -29,8 +29,10 @@ class Settings {
 
   /// The presets that were read from files.
   std::vector<std::filesystem::path> presetFiles;
-  /// The name is a default, which a terrain from any other heightmap would get as well.
-  bool hasGenericName = false;
+  /// The one that was asked for; empty for a built-in, a pipe or none.
+  std::filesystem::path ownFile;
+  /// No preset or flag gives a name.
+  bool hasDefaultName = false;
 
   /// Lays `value` over what the path holds: objects merge, null restores the default, all else replaces.
   /// The path may be in any spelling; an empty one stands for a whole preset.

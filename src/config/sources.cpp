@@ -144,6 +144,25 @@ void applyOverride(const Override& given, Settings& settings, const Warn& warn) 
   settings.apply(given.path, value, kCommandLine);
 }
 
+std::vector<fs::path> filesMentionedIn(const std::string& preset) {
+  const Warn ignore = [](const std::string&) {};
+  std::vector<fs::path> files;
+  std::error_code absent;
+  // A pipe cannot be read a second time.
+  if (!fs::is_regular_file(preset, absent)) return files;
+  try {
+    for (const Document& document : chainFrom(openRequested({{}, preset}, ignore), std::nullopt, ignore)) {
+      for (const Json& value : document.keys.flatten()) {
+        if (value.is_string()) files.push_back(userPath(value, document.source.folder));
+      }
+    }
+  } catch (const InputError&) {
+    return {};
+  }
+  std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, absent); });
+  return files;
+}
+
 Settings gatherSettings(const Request& request, const Warn& warn) {
   std::optional<Extends> replaced;
   for (const Override& given : request.overrides) {
@@ -164,11 +183,10 @@ Settings gatherSettings(const Request& request, const Warn& warn) {
     if (!document->file.empty()) settings.presetFiles.push_back(document->file);
   }
   for (const Override& given : request.overrides) applyOverride(given, settings, warn);
-  if (!settings.given("name")) {
+  settings.ownFile = own.file;
+  settings.hasDefaultName = !settings.given("name");
+  if (settings.hasDefaultName)
     settings.apply("name", own.stem.empty() ? nameOf(*type) : own.stem, own.source);
-    const Source* const heightmap = settings.sourceOf("heightmap.path");
-    settings.hasGenericName = own.file.empty() || (heightmap != nullptr && heightmap->commandLine);
-  }
   for (const char* spent : {"$schema", "description", "extends"}) settings.resolve(spent);
   settings.resolve("version", 1.0);
   settings.resolve("type", std::string(nameOf(*type)));

@@ -1,5 +1,16 @@
 #pragma once
 
+// Each chunk is simplified alone, in five steps:
+//
+//   footprint  The full grid's triangles that touch no void.
+//   border     Each side becomes a few straight steps. They depend only on that side's samples, the rims that
+//              touch it and level 0's error, which is why chunks meet at any two levels.
+//   outline    A Delaunay triangulation of the border and the rims, with the holes cut out.
+//   refine     Greedy insertion of the worst sample; then slivers are broken up.
+//   decimate   Inner vertices go if the gap can be filled within the error.
+//
+// Orientation and in-circle tests are exact, in integers, so no step depends on the instruction set.
+
 #include "simplify/half_edge_mesh.hpp"
 #include "simplify/tolerance.hpp"
 #include "simplify/triangulation.hpp"

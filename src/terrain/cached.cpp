@@ -10,13 +10,17 @@ namespace {
 
 class BandCache {
  public:
-  explicit BandCache(HeightField source) : source_(std::move(source)) {}
+  explicit BandCache(HeightField source)
+      : source_(std::move(source)), capacity_(kMinSamples / kBandRows / source_.whole().columns) {}
 
   void fill(const Region& region, HeightWindow& window) {
     const int first = region.row / kBandRows;
     const int last = (region.row + region.rows - 1) / kBandRows;
     const std::scoped_lock held(mutex_);
     capacity_ = std::max(capacity_, 2 * (last - first + 1));
+    // A thread may overtake others. The rows that it skips are theirs, and going back for them is slow.
+    const int next = bands_.empty() ? 0 : bands_.rbegin()->first + 1;
+    for (int index = next; index < first && last - next < capacity_; ++index) band(index);
     for (int index = first; index <= last; ++index) {
       const HeightWindow& rows = band(index);
       copySamples(rows, overlap(rows.region, region), window);
@@ -25,6 +29,7 @@ class BandCache {
 
  private:
   static constexpr int kBandRows = 16;
+  static constexpr int kMinSamples = 1 << 20;
 
   const HeightWindow& band(int index) {
     if (const auto found = bands_.find(index); found != bands_.end()) return found->second;
@@ -42,7 +47,7 @@ class BandCache {
   HeightField source_;
   std::mutex mutex_;
   std::map<int, HeightWindow> bands_;  // When it is full, the farthest band gives its memory to the new one.
-  int capacity_ = 0;
+  int capacity_;                       // In bands.
 };
 
 }  // namespace

@@ -59,6 +59,19 @@ TEST_CASE_FIXTURE(Scratch, "a stale file goes only if it is as it was written") 
   }
 }
 
+TEST_CASE_FIXTURE(Scratch, "an edited mesh that stays keeps the files that it refers to") {
+  savePlainPng("wood.png", {0, 0, 255});
+  for (const std::string format : {"gltf", "obj"}) {
+    fs::remove_all("t");
+    runMeshkiln(chunksASide(2) + Words{"--format", format, "--set", "material.texture=wood.png"});
+    const std::string edited = "t/terrain_1_1." + format;
+    save(edited, load(edited) + "\n");
+    runMeshkiln(chunksASide(1));
+    CHECK(meshesIn(edited).at(0).submeshes.at(0).material->texture->bytes == load("wood.png"));
+    CHECK(contents("t").size() == 2 + 3);
+  }
+}
+
 TEST_CASE_FIXTURE(Scratch, "a map or preview outlasts the flag that made it") {
   runMeshkiln(chunksASide(1) + Words{"--map", "height=t/maps/h.png", "--preview", "t/view.png"});
   const std::string map = load("t/maps/h.png");
@@ -80,6 +93,10 @@ TEST_CASE_FIXTURE(Scratch, "a batch is refused whole if one job would write over
     checkRefused(batch, "crate.json: would write over ./crate_wood.png");
     checkRefused(batch + Words{"--split"}, "crate.json: would write over ./crate_wood.png");
   }
+  save("user.json", R"({"type": "plane", "material": {"roughness": 7, "texture": "crate_wood.png"}})");
+  const auto before = contents();
+  CHECK(contains(runMeshkiln(batch, 2).err, "would write over ./crate_wood.png"));
+  CHECK(contents() == before);
   // Once no job reads it, it is an output like any other.
   save("user.json", R"({"type": "plane"})");
   runMeshkiln(batch);
@@ -125,10 +142,27 @@ TEST_CASE_FIXTURE(Scratch, "a changed, renamed or newly named heightmap makes an
   runMeshkiln(fromPgm("a.pgm", 4));
   runMeshkiln(fromPgm("renamed.pgm", 4));
   runMeshkiln(fromPgm("b.pgm", 5) + Words{"--name", "terrain"});
-  save("terrain.json", R"({"heightmap": "a.pgm"})");
-  runMeshkiln({"terrain", "terrain.json", "-o", "t/"});
+  for (const char* preset : {R"({"heightmap": "b.pgm"})", "{}", R"({"heightmap": "a.pgm"})"})
+    runMeshkiln({"terrain", save("terrain.json", preset), "-o", "t/"});
   CHECK(contains(load("t/terrain.manifest.json"), "a.pgm"));
   checkRefused({"terrain", "terrain.json", "--heightmap", "b.pgm", "-o", "t/"}, "another heightmap, a.pgm");
+}
+
+TEST_CASE_FIXTURE(Scratch,
+                  "worlds are told apart among shards, between presets of one name, and after a move") {
+  runMeshkiln(fromPgm("a/dem.pgm", 3) + Words{"--shard", "1/2"});
+  checkRefused(fromPgm("south.pgm", 4) + Words{"--shard", "1/3"}, "another heightmap, dem.pgm");
+  if (!holdsMarks()) return;
+  const auto fromPreset = [](const std::string& folder, int height, const char* output) {
+    fromPgm(folder + "/dem.pgm", height);
+    return Words{"terrain", save(folder + "/world.json", R"({"heightmap": "dem.pgm"})"), "-o", output};
+  };
+  runMeshkiln(fromPreset("a", 3, "w/"));
+  checkRefused(fromPreset("b", 4, "w/"), "another heightmap, dem.pgm");
+  fs::rename("w", "a/w");
+  runMeshkiln(fromPreset("a", 5, "a/w/"));
+  fs::rename("a", "moved");
+  runMeshkiln(fromPreset("moved", 6, "moved/w/"));
 }
 
 TEST_CASE_FIXTURE(Scratch, "a depfile replaces only a depfile") {
@@ -141,10 +175,10 @@ TEST_CASE_FIXTURE(Scratch, "a depfile replaces only a depfile") {
     checkRefused({"cube", "--depfile", save(path, text), "-o", "a.glb"}, "is not a depfile");
     checkRefused({"batch", "block", "--depfile", path, "-o", "out"}, "is not a depfile");
   }
-  save("100% a:b.json", "{}");
+  save("{100%} a:b.json", "{}");
   for (const std::string& path : {save("empty", ""), save("a.d", "a.glb: old.json\n"), std::string("new")}) {
     for (int run = 0; run < 2; ++run)
-      runMeshkiln({"cube", "100% a:b.json", "--depfile", path, "-o", "a.glb"});
+      runMeshkiln({"cube", "{100%} a:b.json", "--depfile", path, "-o", "a.glb"});
     CHECK(load(path).starts_with("a.glb: \\\n"));
   }
 }

@@ -194,13 +194,14 @@ TEST_CASE_FIXTURE(Scratch,
 }
 
 TEST_CASE("a cache loads each band once for chunks in their order, and forgets those far behind") {
-  const Region whole{0, 0, 50, 800};
+  const Region whole{0, 0, 2000, 800};
   std::vector<int> loads(whole.rows);
   const HeightField field = cached({whole, [&](const Region& rows, HeightWindow&) {
                                       CHECK(rows.columns == whole.columns);
                                       for (int row = 0; row < rows.rows; ++row) ++loads[rows.row + row];
                                     }});
   HeightWindow window;
+  field.read({0, 200, 41, 41}, window);  // Ahead of its turn.
   for (int chunk = 0; chunk < 2 * 20; ++chunk)
     field.read(Region{chunk % 2 * 40, chunk / 2 * 40, 41, 41}.grown(1), window);
   CHECK(loads == std::vector(whole.rows, 1));

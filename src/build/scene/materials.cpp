@@ -30,7 +30,7 @@ std::shared_ptr<const Texture> sharedTexture(Texture texture,
   return known.emplace_back(std::make_shared<Texture>(std::move(texture)));
 }
 
-/// The same for the material that follows those `known`.
+/// Likewise for a material. `known` holds the results for the config's earlier materials.
 SharedMaterial sharedMaterial(const Config& config, Material material,
                               const std::vector<SharedMaterial>& known) {
   const MaterialConfig& asked = config.materials[known.size()];

@@ -33,7 +33,8 @@ class EarlierRun {
   /// the next two are thread-safe.
   std::vector<ManifestEntry> recordOf(const std::string& file) const;
 
-  /// That record from the file's mark alone, which also shows that no other kind of run has written it since.
+  /// Like `recordOf`, but from the file's mark alone. Any later run would have replaced the mark with its
+  /// own.
   std::vector<ManifestEntry> markedRecordOf(const std::string& file) const;
 
   /// True if a finished run with the same header wrote no such file, as for a chunk that is all void.

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "format/formats.hpp"
+#include "format/read_meshes.hpp"
 #include "target/read_manifest.hpp"
 
 namespace meshkiln {
@@ -9,7 +11,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A manifest with another header cannot prove right, so a read-only one fails before any chunk is replaced.
+/// A link among the folders could lead outside.
+bool isInside(const fs::path& path, const fs::path& folder) {
+  std::error_code failed;
+  const fs::path within = fs::relative(path.parent_path(), folder, failed);
+  return !within.empty() && *within.begin() != "..";
+}
+
+void protectCompanions(const fs::path& mesh, WriteGuard& guard) {
+  if (std::error_code absent; !fs::is_regular_file(mesh, absent)) return;
+  try {
+    readMeshes(mesh,
+               {.mesh = [](const Mesh&) {}, .companion = [&](const fs::path& path) { guard.protect(path); }});
+  } catch (const InputError&) {
+    return;  // It is too damaged to name any more.
+  }
+}
+
+/// An old manifest with another header is sure to be replaced. Saying so makes a read-only one fail the run
+/// now, before any chunk has been replaced.
 FileSet::Options manifestFileOptions(const ManifestPlace& place, FileSet::Options options) {
   options.keepEqual = options.keepEqual && storedHeader(place.path()) == place.header;
   return options;
@@ -54,14 +74,16 @@ void FolderManifest::passOnStaleFiles() {
   }
 }
 
+/// Meshes come first, because one that stays keeps the buffers, materials and textures that it refers to.
 void FolderManifest::removeStaleFiles() const {
-  for (const auto& [name, records] : earlier_.staleFiles()) {
-    const fs::path path = place_.folder / name;
-    std::error_code failed;
-    // A link among the folders could lead outside.
-    const fs::path within = fs::relative(path.parent_path(), place_.folder, failed);
-    if (within.empty() || *within.begin() == ".." || isManifestName(path)) continue;
-    guard_.removeStale(path, records, warn_);
+  for (const bool meshes : {true, false}) {
+    for (const auto& [name, records] : earlier_.staleFiles()) {
+      const fs::path path = place_.folder / name;
+      const bool isMesh = path.has_extension() && findFormat(path.extension().string().substr(1)) != nullptr;
+      if (isMesh != meshes || isManifestName(path) || !isInside(path, place_.folder)) continue;
+      guard_.removeStale(path, records, warn_);
+      if (isMesh) protectCompanions(path, guard_);
+    }
   }
 }
 

@@ -50,7 +50,7 @@ class FolderSink : public Sink {
   void encode(BuiltChunk& built, std::size_t slot) override {
     const Tile& finest = built.tiles.front();
     nameMeshes(job_.scene, chunkName(job_.config.name, finest.id), firstNumberedInFolder(job_.scene), built);
-    // The texture needs no more, since its file is named after the mesh's.
+    // Only the material gets the chunk's numbers: a texture's file is named after the mesh's, which has them.
     if (built.bakedMaterial) built.bakedMaterial->name += fmt::format("_{}_{}", finest.id.x, finest.id.z);
     const ChunkPlace place{std::string(finest.id.face),
                            {finest.id.x, finest.id.z},

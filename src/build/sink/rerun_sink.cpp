@@ -24,7 +24,7 @@ class LockedManifest : public Target {
     const std::vector<std::string> listed =
         batch || place.shard ? std::vector<std::string>() : fileNamesIn(place.folder);
     manifest_.emplace(place, batch ? batch->filesInFolder : listed, job.fileOptions(), job.options.warn,
-                      heightmapMark(job.config));
+                      originMark(job.config));
     if (!job.options.force) refuseOtherWorld(job.config, place, earlierRun().shardManifests());
   }
 
