@@ -2,6 +2,8 @@
 add_compile_options(-O0 -Wno-missing-field-initializers)
 
 add_library(test_support STATIC support/main.cpp support/scratch.cpp)
+# With doctest's own code in view, the analyzer sees leaks in every assertion.
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC doctest::doctest)
 
