@@ -218,7 +218,8 @@ Keys heightmapKeys() {
        "How pixels hold heights. A colour image needs it."},
       {"pixels", integer(2, kMaxPixels, 2), "", "Columns and rows. By default, the square that fits.",
        "the file is RAW"},
-      {"type", oneOf(kRawTypeNames), "", "The samples' type. By default, what the extension says.",
+      {"type", oneOf(kRawTypeNames), "",
+       "The samples' type. By default, what the extension says, in the byte order that fits.",
        "the file is RAW"},
       {"flip", {Kind::Boolean}, "false", "Reverses the rows."},
       {"crop",
@@ -229,6 +230,11 @@ Keys heightmapKeys() {
       {"holes", number(-kLongestLength, kLongestLength, 1, {"cut", "fill"}), R"("cut")",
        "What becomes of voids: no triangles, interpolated heights, or this height in world units."},
       {"unit", oneOf(kHeightUnitNames), "", "The heights' unit, where the file's band names none."},
+      {"crs",
+       {Kind::Text},
+       "",
+       "The file's coordinate system, such as EPSG:4326, or none for plain metres.",
+       "the file has coordinates"},
   };
 }
 

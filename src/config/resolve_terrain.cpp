@@ -43,6 +43,7 @@ HeightmapOptions resolveHeightmapOptions(Settings& settings) {
   }
   if (settings.given("heightmap.type")) options.type = settings.choice<RawType>("heightmap.type");
   if (settings.given("heightmap.unit")) options.unit = settings.choice<HeightUnit>("heightmap.unit");
+  options.crs = settings.readIf<std::string>("heightmap.crs");
   options.flip = settings.isOn("heightmap.flip");
   options.nodata = settings.readIf<double>("heightmap.nodata");
   options.holes =

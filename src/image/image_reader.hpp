@@ -18,7 +18,7 @@ std::optional<ImageFormat> imageFormatOf(std::string_view start);
 /// Describes the rows that a reader gives. Palettes and CMYK become RGB, and transparency an alpha channel.
 struct ImageHeader : ImageLayout {
   ImageFormat format = ImageFormat::Png;
-  unsigned largestCode = 255;  // 1, 3 or 15 for a shallow grey PNG, whose codes come unscaled, a byte each.
+  unsigned largestCode = 255;  // 1, 3 or 15 for an opaque, shallow grey PNG: unscaled codes, a byte each.
   bool heldWhole = false;      // Interlaced or progressive: reading takes memory for the whole image.
   bool widelyRead = true;      // False for the kinds of JPEG that many viewers refuse: CMYK, arithmetic.
 };

@@ -53,7 +53,24 @@ class JpegDecoder final : public ImageDecoder {
   static void onMessage(j_common_ptr jpeg, int level) {
     const int code = jpeg->err->msg_code;
     const bool harmless = code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
-    if (level < 0 && !harmless) onError(jpeg);
+    if (level >= 0 || harmless) return;
+    auto& self = *static_cast<JpegDecoder*>(jpeg->client_data);
+    if (code != JWRN_EXTRANEOUS_DATA || !self.skippedPadding(jpeg->err->msg_parm.i[0])) onError(jpeg);
+  }
+
+  /// Whether the `count` bytes before the latest marker are padding. After a scan they must be zeros, since
+  /// a damaged scan ends early and leaves its last bytes over.
+  bool skippedPadding(long count) {
+    if (jpeg_.input_scan_number == 0) return true;
+    const long resume = std::ftell(file());
+    const auto byteAt = [&](long offset) {
+      return std::fseek(file(), offset, SEEK_SET) == 0 ? std::fgetc(file()) : EOF;
+    };
+    long last = resume - static_cast<long>(jpeg_.src->bytes_in_buffer) - 1;
+    while (byteAt(last) == 0xFF) --last;  // The marker's start, if it ended a buffer.
+    bool isZero = byteAt(last - count + 1) == 0;
+    while (isZero && --count > 0) isZero = std::fgetc(file()) == 0;
+    return std::fseek(file(), resume, SEEK_SET) == 0 && isZero;
   }
 
   void open() {

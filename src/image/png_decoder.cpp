@@ -90,7 +90,9 @@ class PngDecoder final : public ImageDecoder {
 
   void chooseLayout() {
     const int stored = png_get_bit_depth(png_, info_);
-    const bool shallowGrey = stored < 8 && png_get_color_type(png_, info_) == PNG_COLOR_TYPE_GRAY;
+    // libpng turns a transparent code into alpha only along with scaling the codes to 8 bits.
+    const bool shallowGrey = stored < 8 && png_get_color_type(png_, info_) == PNG_COLOR_TYPE_GRAY &&
+                             png_get_valid(png_, info_, PNG_INFO_tRNS) == 0;
     if (shallowGrey) {
       png_set_packing(png_);
     } else {

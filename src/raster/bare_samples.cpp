@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "base/descriptor.hpp"
@@ -15,6 +16,11 @@ void unpack(RawType type, const std::uint8_t* bytes, std::span<float> codes) {
     for (std::size_t index = 0; index < codes.size(); ++index)
       codes[index] = static_cast<float>(codeAt(index));
   };
+  const auto wordAt = [=](std::size_t index) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, bytes + index * sizeof word, sizeof word);
+    return word;
+  };
   switch (type) {
     case RawType::U8:
       return each([=](std::size_t index) { return bytes[index]; });
@@ -22,6 +28,10 @@ void unpack(RawType type, const std::uint8_t* bytes, std::span<float> codes) {
       return each([=](std::size_t index) { return bytes[2 * index] | bytes[2 * index + 1] << 8; });
     case RawType::U16Be:
       return each([=](std::size_t index) { return bytes[2 * index] << 8 | bytes[2 * index + 1]; });
+    case RawType::U32Le:
+      return each(wordAt);
+    case RawType::F32Be:
+      return each([=](std::size_t index) { return std::bit_cast<float>(__builtin_bswap32(wordAt(index))); });
     case RawType::F32Le:
       std::memcpy(codes.data(), bytes, codes.size_bytes());
   }
@@ -68,7 +78,7 @@ class BareRows : public RasterReader {
 
 int bytesOfSample(RawType type) {
   if (type == RawType::U8) return 1;
-  return type == RawType::F32Le ? 4 : 2;
+  return type == RawType::U16Le || type == RawType::U16Be ? 2 : 4;
 }
 
 Raster rasterOf(const BareSamples& samples) {
@@ -77,7 +87,7 @@ Raster rasterOf(const BareSamples& samples) {
   raster.rows = samples.rows;
   raster.channels = samples.channels;
   raster.largestCode = samples.largestCode;
-  raster.mayHaveVoids = samples.type == RawType::F32Le;
+  raster.mayHaveVoids = samples.largestCode == 0;
   raster.access = Raster::Access::Direct;
   raster.isCostly = false;
   raster.files = {samples.path};

@@ -10,7 +10,9 @@
 namespace meshkiln {
 namespace {
 
-constexpr float kUntaggedVoid = -32768;
+// The lowest 16-bit number, which is a void whatever lies near it.
+constexpr float kSureMark = -32768;
+constexpr float kHighestNearMark = kVoidMarks.back() + kMarkClearance;
 
 float greyOf(const Decoding& decoding, float red, float green, float blue) {
   if (std::isnan(red + green + blue)) return kVoid;
@@ -25,15 +27,28 @@ float greyOf(const Decoding& decoding, float red, float green, float blue) {
   return static_cast<float>(0.2126 * red + 0.7152 * green + 0.0722 * blue);
 }
 
+void takeMarksAsVoids(const Decoding& decoding, std::span<float> row, RasterStats& stats) {
+  for (float& code : row) {
+    if (!(code <= kHighestNearMark)) continue;
+    const auto* const mark = std::ranges::find(kVoidMarks, code);
+    if (mark == kVoidMarks.end()) {
+      stats.lowestCode = std::min(stats.lowestCode, code);
+    } else if (code < decoding.marksBelow || code == kSureMark) {
+      stats.marks[mark - kVoidMarks.begin()] = true;
+      code = kVoid;
+    }
+  }
+}
+
 void markVoids(const Decoding& decoding, std::span<float> row, RasterStats& stats) {
   const float nodata = decoding.nodata.value_or(kVoid);
-  int untagged = 0;
+  int nearMarks = 0;  // Counted, so that the loop vectorises.
   for (float& code : row) {
-    untagged += code == kUntaggedVoid ? 1 : 0;
-    const float marked = code == nodata || code == kUntaggedVoid ? kVoid : code;
+    const float marked = code == nodata ? kVoid : code;
     code = std::abs(code) < gdal::kBeyondAnyHeight ? marked : kVoid;
+    nearMarks += code <= kHighestNearMark ? 1 : 0;
   }
-  if (nodata != kUntaggedVoid) stats.untaggedVoids += untagged;
+  if (nearMarks > 0) takeMarksAsVoids(decoding, row, stats);
 }
 
 }  // namespace
@@ -59,7 +74,16 @@ void RasterStats::include(const RasterStats& other) {
   low = std::min(low, other.low) + 0.0F;
   high = std::max(high, other.high) + 0.0F;
   voids += other.voids;
-  untaggedVoids += other.untaggedVoids;
+  lowestCode = std::min(lowestCode, other.lowestCode);
+  for (std::size_t index = 0; index < marks.size(); ++index) marks[index] |= other.marks[index];
+}
+
+bool mistookMark(const RasterStats& stats) {
+  for (std::size_t index = 0; index < kVoidMarks.size(); ++index) {
+    const float mark = kVoidMarks[index];
+    if (stats.marks[index] && mark != kSureMark && mark >= stats.lowestCode - kMarkClearance) return true;
+  }
+  return false;
 }
 
 void mergeChannels(const Decoding& decoding, std::span<const float> codes, std::span<float> merged) {

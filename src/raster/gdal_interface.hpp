@@ -2,6 +2,7 @@
 
 // What meshkiln and its GDAL module agree on. Only plain data crosses, and no exception does.
 
+#include <array>
 #include <cstdint>
 
 #include "raster/geo_transform.hpp"
@@ -9,7 +10,7 @@
 namespace meshkiln::gdal {
 
 /// Rises with every change to the types that cross.
-inline constexpr int kInterfaceVersion = 3;
+inline constexpr int kInterfaceVersion = 4;
 
 /// The module's one symbol, a `const Interface`.
 inline constexpr const char* kInterfaceSymbol = "meshkilnGdalInterface";
@@ -32,7 +33,7 @@ struct Reporter {
 enum class UnitSource : std::uint8_t {
   Band,
   Metadata,   // The coordinate system, a side file or a mosaic's members.
-  Ambiguous,  // Likewise, but the members differ, or the mosaic changes their numbers.
+  Ambiguous,  // These disagree with the band or each other, or a mosaic changes its members' numbers.
 };
 
 struct Description {
@@ -41,6 +42,12 @@ struct Description {
   double largestCode;  // 0 for floats.
   bool isSigned;
   bool mayHaveVoids;
+  bool hasAlpha;
+  bool hasNodata;
+  std::array<float, 3> nodata;  // For each channel.
+  bool isLossy;                 // Looked into for colours only.
+  bool whiteIsZero;
+  bool isDepth;
   double scale, offset;
   const char* heightUnit;  // As the file spells it; may be empty. Valid until `close`.
   UnitSource heightUnitSource;
@@ -52,6 +59,14 @@ struct Description {
   bool hasIndependentBlocks;  // Several handles can read different rows at once, at no extra cost.
   bool isUncompressed;
   std::uint64_t blockBytes;  // One block, decoded.
+};
+
+/// The texts are valid until the thread's next call.
+struct System {
+  const char* wkt;
+  CoordinateUnit unit;
+  const char* heightUnit;  // Empty if it has no vertical part.
+  bool isDepth;
 };
 
 struct Window {
@@ -69,10 +84,15 @@ struct Interface {
   bool (*describe)(Dataset* dataset, Description* description);
   /// Looks for the damage that reading would not show, such as a cut outside the crop.
   bool (*verify)(Dataset* dataset, bool isCropped);
-  /// Stored values row by row, a pixel's channels together. The file's own voids come as NaN.
-  /// Each window must lie below the one before.
-  bool (*read)(Dataset* dataset, Window window, float* values);
+  /// Stored values row by row, a pixel's channels together. The file's own voids come as NaN, and with
+  /// `usesAlpha` so do transparent pixels. Each window must lie below the one before.
+  bool (*read)(Dataset* dataset, Window window, bool usesAlpha, float* values);
   void (*close)(Dataset* dataset);
+
+  /// `text` is a code such as EPSG:4326, WKT, a PROJ string, or what a .prj file holds.
+  bool (*readSystem)(const char* text, const Reporter* reporter, System* system);
+  /// The scale at a point of the map. Its last bits differ between machines.
+  bool (*measureScale)(const char* wkt, double x, double y, const Reporter* reporter, MapScale* scale);
 };
 }
 

@@ -1,13 +1,16 @@
+#include "raster/gdal_raster.hpp"
+
 #include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
+#include <limits>
 #include <set>
 
 #include "base/read_file.hpp"
 #include "base/text.hpp"
-#include "raster/raster.hpp"
 
 namespace meshkiln {
 namespace {
@@ -31,9 +34,9 @@ const gdal::Interface& loadModule(std::string_view wantedFor) {
   const auto module = std::ranges::find_if(paths, [&](const auto& path) { return exists(path, ignored); });
   if (module == paths.end()) {
     throw InputError(
-        "{}: not PNG, JPEG, PGM or RAW, and other kinds need the module {}, which is missing; install GDAL "
-        "(on "
-        "Debian, libgdal-dev) and build meshkiln again",
+        "{}: reading it needs the module {}, which is missing; install GDAL (on Debian, libgdal-dev) and "
+        "build "
+        "meshkiln again",
         wantedFor, kModuleName);
   }
   void* const library = dlopen(module->c_str(), RTLD_LAZY | RTLD_LOCAL);
@@ -48,6 +51,16 @@ const gdal::Interface& loadModule(std::string_view wantedFor) {
         wantedFor, module->string());
   }
   return *interface;
+}
+
+/// Makes a call that concerns no file, and throws its error.
+template <typename Call>
+void askModule(const std::string& place, Call call) {
+  std::string failure;
+  const gdal::Reporter reporter{&failure, [](void* context, gdal::Report kind, const char* text) {
+                                  if (kind == gdal::Report::Error) *static_cast<std::string*>(context) = text;
+                                }};
+  if (!call(loadModule(place), &reporter)) throw InputError("{}: {}", place, printable(failure));
 }
 
 /// One handle on a file, for one thread at a time.
@@ -71,8 +84,8 @@ class GdalFile {
     return description;
   }
   void verify(bool isCropped) { check(module_.verify(dataset_.get(), isCropped)); }
-  void read(const gdal::Window& window, float* values) {
-    check(module_.read(dataset_.get(), window, values));
+  void read(const gdal::Window& window, bool usesAlpha, float* values) {
+    check(module_.read(dataset_.get(), window, usesAlpha, values));
   }
 
   /// Filled by `describe`.
@@ -118,8 +131,9 @@ class GdalFile {
 /// Asks for a few rows at a time, as each call has its price. Batches end where blocks do.
 class GdalRows : public RasterReader {
  public:
-  GdalRows(const std::filesystem::path& path, const Warn& warn, const Region& window, int blockRows)
-      : file_(path, warn), window_(window), blockRows_(blockRows) {}
+  GdalRows(const std::filesystem::path& path, const Warn& warn, const Region& window, int blockRows,
+           bool usesAlpha)
+      : file_(path, warn), window_(window), blockRows_(blockRows), usesAlpha_(usesAlpha) {}
 
   void read(int row, std::span<float> codes) override {
     constexpr int kBatchRows = 16;
@@ -128,7 +142,7 @@ class GdalRows : public RasterReader {
       const int period = blockRows_ * std::max(kBatchRows / blockRows_, 1);
       end_ = row + std::min({kBatchRows, period - row % period, window_.row + window_.rows - row});
       batch_.resize(codes.size() * (end_ - first_));
-      file_.read({window_.column, first_, window_.columns, end_ - first_}, batch_.data());
+      file_.read({window_.column, first_, window_.columns, end_ - first_}, usesAlpha_, batch_.data());
     }
     std::copy_n(&batch_[codes.size() * (row - first_)], codes.size(), codes.begin());
   }
@@ -137,10 +151,43 @@ class GdalRows : public RasterReader {
   GdalFile file_;
   Region window_;
   int blockRows_;
+  bool usesAlpha_;
   int first_ = 0;
   int end_ = 0;
   std::vector<float> batch_;
 };
+
+/// Another reader, with the pixels of one colour turned into voids.
+class RowsWithNodata : public RasterReader {
+ public:
+  RowsWithNodata(std::unique_ptr<RasterReader> rows, std::vector<float> nodata)
+      : rows_(std::move(rows)), nodata_(std::move(nodata)) {}
+
+  void read(int row, std::span<float> codes) override {
+    rows_->read(row, codes);
+    for (std::size_t at = 0; at < codes.size(); at += nodata_.size()) {
+      if (std::equal(nodata_.begin(), nodata_.end(), &codes[at]))
+        codes[at] = std::numeric_limits<float>::quiet_NaN();
+    }
+  }
+  void finish() override { rows_->finish(); }
+
+ private:
+  std::unique_ptr<RasterReader> rows_;
+  std::vector<float> nodata_;
+};
+
+/// Where the samples lie and what they measure, as against how they are stored.
+void takeMeaning(const gdal::Description& found, Raster& raster) {
+  raster.scale = found.scale;
+  raster.offset = found.offset;
+  raster.heightUnit = found.heightUnit;
+  raster.heightUnitSource = found.heightUnitSource;
+  raster.isDepth = found.isDepth;
+  raster.crs = found.crs;
+  if (found.hasTransform) raster.transform = found.transform;
+  raster.coordinateUnit = found.coordinateUnit;
+}
 
 /// The file as the user named it, then the others in a fixed order.
 std::vector<std::filesystem::path> listFiles(const std::filesystem::path& path, const GdalFile& file) {
@@ -165,25 +212,66 @@ Raster openGdalRaster(const HeightmapOptions& options, const Warn& warn) {
   raster.largestCode = found.largestCode;
   raster.isSigned = found.isSigned;
   raster.mayHaveVoids = found.mayHaveVoids;
-  raster.scale = found.scale;
-  raster.offset = found.offset;
-  raster.heightUnit = found.heightUnit;
-  raster.heightUnitSource = found.heightUnitSource;
-  raster.crs = found.crs;
-  if (found.hasTransform) raster.transform = found.transform;
-  raster.coordinateUnit = found.coordinateUnit;
+  raster.isLossy = found.isLossy;
+  raster.whiteIsZero = found.whiteIsZero;
+  takeMeaning(found, raster);
   raster.access = found.hasIndependentBlocks ? Raster::Access::Blocks : Raster::Access::Sequential;
   raster.blockRows = found.blockRows;
   raster.isCostly = !found.isUncompressed;
   raster.readerBytes = found.blockBytes;
   raster.files = listFiles(path, file);
-  raster.openReader = [path, warn, blockRows = found.blockRows](const Region& window) {
-    return std::make_unique<GdalRows>(path, warn, window, blockRows);
+  const auto opener = [&](bool usesAlpha) {
+    return [path, warn, blockRows = found.blockRows, usesAlpha](const Region& window) {
+      return std::make_unique<GdalRows>(path, warn, window, blockRows, usesAlpha);
+    };
   };
+  raster.openReader = opener(true);
+  if (found.hasAlpha) raster.openOpaqueReader = opener(false);
   raster.verify = [path, warn, isCropped = options.crop.has_value()] {
     GdalFile(path, warn).verify(isCropped);
   };
   return raster;
+}
+
+void describeBySideFiles(Raster& image, const std::filesystem::path& path) {
+  GdalFile file(path, [](const std::string&) {});  // Its complaints are of pixels that it will not read.
+  const gdal::Description found = file.describe();
+  takeMeaning(found, image);
+  image.files = listFiles(path, file);
+  if (!found.hasNodata) return;
+  image.mayHaveVoids = true;
+  const std::vector<float> nodata(found.nodata.begin(), found.nodata.begin() + image.channels);
+  for (auto* const open : {&image.openReader, &image.openOpaqueReader}) {
+    if (!*open) continue;
+    *open = [openRows = *open, nodata](const Region& window) {
+      return std::make_unique<RowsWithNodata>(openRows(window), nodata);
+    };
+  }
+}
+
+void setCoordinateSystem(Raster& raster, const std::string& text, const std::string& place) {
+  gdal::System system{};
+  askModule(place, [&](const gdal::Interface& module, const gdal::Reporter* reporter) {
+    return module.readSystem(text.c_str(), reporter, &system);
+  });
+  raster.crs = system.wkt;
+  raster.coordinateUnit = system.unit;
+  raster.isDepth = raster.isDepth || system.isDepth;
+  const bool bandNamesUnit = raster.heightUnitSource == gdal::UnitSource::Band && !raster.heightUnit.empty();
+  if (*system.heightUnit == '\0' || bandNamesUnit) return;
+  raster.heightUnit = system.heightUnit;
+  raster.heightUnitSource = gdal::UnitSource::Metadata;
+}
+
+MapScale mapScaleAt(const std::string& wkt, const std::array<double, 2>& point, const std::string& name) {
+  MapScale scale;
+  askModule(name, [&](const gdal::Interface& module, const gdal::Reporter* reporter) {
+    return module.measureScale(wkt.c_str(), point[0], point[1], reporter, &scale);
+  });
+  const auto rounded = [](double factor) { return std::round(factor * 1e4) / 1e4; };
+  scale = {rounded(scale.x), rounded(scale.y)};
+  const auto isNearOne = [](double factor) { return factor >= 0.99 && factor <= 1.01; };
+  return isNearOne(scale.x) && isNearOne(scale.y) ? MapScale() : scale;
 }
 
 }  // namespace meshkiln

@@ -23,4 +23,11 @@ struct CoordinateUnit {
   double flattening = 1 / 298.257223563;
 };
 
+/// A length on the map over the same length on the ground, along x and along y.
+struct MapScale {
+  double x = 1, y = 1;
+
+  bool operator==(const MapScale&) const = default;
+};
+
 }  // namespace meshkiln

@@ -1,5 +1,6 @@
 #include "raster/ground_spacing.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -28,8 +29,10 @@ GroundSpacing metresPerUnit(const CoordinateUnit& coordinates, double y, const s
   const double unit = coordinates.size;
   if (coordinates.kind == CoordinateUnit::Kind::Angle) {
     if (std::abs(y * unit) >= std::numbers::pi / 2) {
-      throw InputError("{}: its centre is at latitude {:g}, beyond the pole; correct its coordinate system",
-                       name, y);
+      throw InputError(
+          "{}: its centre is at latitude {:g}, beyond the pole; set heightmap.crs to its true coordinate "
+          "system",
+          name, y);
     }
     const GroundSpacing radian =
         metresPerRadian(cosine(y * unit), coordinates.equatorRadius, coordinates.flattening);
@@ -46,24 +49,59 @@ GroundSpacing metresPerUnit(const CoordinateUnit& coordinates, double y, const s
 
 }  // namespace
 
-bool looksLikeDegrees(const GeoTransform& grid, int columns, int rows) {
-  constexpr double kLargestCell = 0.01;
-  if (std::abs(grid.xPerColumn) >= kLargestCell || std::abs(grid.yPerRow) >= kLargestCell) return false;
+bool mayBeDegrees(const GeoTransform& grid, int columns, int rows) {
+  const double cell = std::max(std::abs(grid.xPerColumn), std::abs(grid.yPerRow));
+  if (cell > 1) return false;
   // A grid of points on whole degrees reaches half a cell further. Some count longitude from 0 to 360.
-  const auto within = [](double value, double low, double high) {
-    return value >= low - kLargestCell && value <= high + kLargestCell;
+  const auto within = [margin = cell / 2 + 0.01](double value, double low, double high) {
+    return value >= low - margin && value <= high + margin;
   };
   return within(grid.x0, -180, 360) && within(grid.x0 + columns * grid.xPerColumn, -180, 360) &&
          within(grid.y0, -90, 90) && within(grid.y0 + rows * grid.yPerRow, -90, 90);
 }
 
-GroundSpacing groundSpacing(const GeoTransform& grid, const CoordinateUnit& unit, const Region& window,
-                            const std::string& name) {
-  const double y = grid.y0 + (window.column + window.columns / 2.0) * grid.yPerColumn +
-                   (window.row + window.rows / 2.0) * grid.yPerRow;
+std::optional<bool> isTooSteep(const HeightField& heights, const GroundSpacing& spacing) {
+  constexpr float kSteepest = 5.671282F;  // The tangent of 80 degrees.
+  constexpr int kStripRows = 16;
+  const Region whole = heights.whole();
+  const auto perColumn = static_cast<float>(1 / spacing.x);
+  const auto perRow = static_cast<float>(1 / spacing.z);
+  std::uint64_t sloping = 0;
+  std::uint64_t steep = 0;
+  HeightWindow strip;
+  for (int first = 0; first + 1 < whole.rows; first += kStripRows) {
+    const Region rows = overlap(whole, {0, first, whole.columns, kStripRows + 1});
+    heights.read(rows, strip);
+    for (int row = first; row + 1 < first + rows.rows; ++row) {
+      const float* const north = &strip.at(0, row);
+      const float* const south = &strip.at(0, row + 1);
+      for (int column = 0; column + 1 < whole.columns; ++column) {
+        const float across = (north[column + 1] - north[column]) * perColumn;
+        const float down = (south[column] - north[column]) * perRow;
+        const float slope2 = across * across + down * down;  // NaN at a void, which counts as neither.
+        sloping += slope2 > 0 ? 1 : 0;
+        steep += slope2 > kSteepest * kSteepest ? 1 : 0;
+      }
+    }
+  }
+  if (sloping == 0) return std::nullopt;
+  return 2 * steep > sloping;
+}
+
+std::array<double, 2> centreOf(const GeoTransform& grid, const Region& window) {
+  const double column = window.column + window.columns / 2.0;
+  const double row = window.row + window.rows / 2.0;
+  return {grid.x0 + column * grid.xPerColumn + row * grid.xPerRow,
+          grid.y0 + column * grid.yPerColumn + row * grid.yPerRow};
+}
+
+GroundSpacing groundSpacing(const GeoTransform& grid, const CoordinateUnit& unit, const MapScale& scale,
+                            const Region& window, const std::string& name) {
+  const double y = centreOf(grid, window)[1];
   GroundSpacing spacing{0, 0};
   if (std::isfinite(y * unit.size)) {
-    const GroundSpacing metres = metresPerUnit(unit, y, name);
+    const GroundSpacing onMap = metresPerUnit(unit, y, name);
+    const GroundSpacing metres{onMap.x / scale.x, onMap.z / scale.y};
     const auto length = [&](double east, double north) {
       return std::sqrt((east * metres.x) * (east * metres.x) + (north * metres.z) * (north * metres.z));
     };

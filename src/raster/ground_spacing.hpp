@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string>
 
 #include "base/error.hpp"
 #include "mesh/lattice.hpp"
 #include "raster/geo_transform.hpp"
+#include "terrain/height_field.hpp"
 
 namespace meshkiln {
 
@@ -13,12 +16,20 @@ struct GroundSpacing {
   double z = 1;  // Metres between rows.
 };
 
-/// For a grid with no coordinate system: whether its cells are tiny and its corners fit longitude and
+/// For a grid with no coordinate system: whether its cells are up to 1, and its corners fit longitude and
 /// latitude.
-bool looksLikeDegrees(const GeoTransform& grid, int columns, int rows);
+bool mayBeDegrees(const GeoTransform& grid, int columns, int rows);
+
+/// Whether the median sloping cell is steeper than 80 degrees, as no ground is. Nothing if no cell slopes.
+/// `spacing` is in the unit of the heights.
+std::optional<bool> isTooSteep(const HeightField& heights, const GroundSpacing& spacing);
+
+/// The x and y of the middle of `window`.
+std::array<double, 2> centreOf(const GeoTransform& grid, const Region& window);
 
 /// The size on the ground of the pixel at the centre of `window`. Throws an InputError if it has none.
-GroundSpacing groundSpacing(const GeoTransform& grid, const CoordinateUnit& unit, const Region& window,
-                            const std::string& name);
+/// `scale` is that of a projection whose unit is a length.
+GroundSpacing groundSpacing(const GeoTransform& grid, const CoordinateUnit& unit, const MapScale& scale,
+                            const Region& window, const std::string& name);
 
 }  // namespace meshkiln

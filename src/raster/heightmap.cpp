@@ -1,5 +1,7 @@
 #include "raster/heightmap.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <mutex>
@@ -30,34 +32,53 @@ Warn onceEach(Warn warn) {
   };
 }
 
-bool fitsZeroToOne(const RasterStats& stats) {
-  return stats.low >= 0 && stats.high <= 1;
+/// Filters and erosion in terrain editors overshoot 0..1 a little.
+bool fitsGrey(const RasterStats& stats) {
+  return stats.low >= -0.1F && stats.high <= 1.1F;
 }
 
-void warnOfValues(const HeightSource& source, const RasterStats& stats, const Warn& warn) {
+/// Looks beyond the crop, so that a crop of nothing but voids is not taken for ground.
+bool isWhollyTransparent(const Raster& raster) {
+  if (!raster.openOpaqueReader) return false;
+  const auto reader = raster.openReader({0, 0, raster.columns, raster.rows});
+  std::vector<float> codes(static_cast<std::size_t>(raster.columns) * raster.channels);
+  for (int row = 0; row < raster.rows; ++row) {
+    reader->read(row, codes);
+    for (std::size_t at = 0; at < codes.size(); at += raster.channels) {
+      if (!std::isnan(codes[at])) return false;
+    }
+  }
+  return true;
+}
+
+void checkValues(const HeightSource& source, const RasterStats& stats, const Warn& warn) {
   const std::string& name = source.name;
+  if (stats.voids == source.window.size()) {
+    throw InputError(
+        "{}: every sample is void; check heightmap.nodata and heightmap.crop, or use another file", name);
+  }
+  if (!std::isfinite(stats.high - stats.low))
+    throw InputError("{}: its scale and offset give no finite heights; correct them", name);
+  if (source.kind == Kind::Grey && !fitsGrey(stats)) {
+    throw InputError(
+        "{}: its values run from {:g} to {:g}, and gray needs 0 to 1; set heightmap.encoding to meters", name,
+        stats.low, stats.high);
+  }
   const double largestCode = source.raster.largestCode;
-  if (stats.untaggedVoids > 0) {
-    warn(fmt::format("{}: -32768 is taken as a void, in {}; set heightmap.nodata to -32768 to say so", name,
-                     counted(stats.untaggedVoids, "sample")));
-  }
-  for (const float mark : {-9999.0F, -32767.0F, -99999.0F}) {
-    if (stats.low != mark) continue;
-    warn(fmt::format(
-        "{}: its lowest height, {}, looks like a mark for voids; if so, set heightmap.nodata to it", name,
-        mark));
-  }
-  if (source.kind == Kind::Grey && !fitsZeroToOne(stats)) {
-    warn(
-        fmt::format("{}: its values run from {:g} to {:g}, and gray clamps them to 0..1; set "
-                    "heightmap.encoding to meters",
-                    name, stats.low, stats.high));
-  }
   if (largestCode > 0 && largestCode <= 255 && !isTileEncoding(source.decoding.encoding)) {
     warn(
         fmt::format("{}: with only {} levels (8 bits or fewer), slopes will show terracing; use a 16-bit "
                     "image if there is one",
                     name, largestCode + 1));
+  }
+}
+
+void noteValues(HeightSource& source, const RasterStats& stats) {
+  std::vector<std::string>& notes = source.notes;
+  if (source.kind == Kind::Grey && (stats.low < 0 || stats.high > 1)) notes.emplace_back("clamped to 0..1");
+  if (source.raster.openOpaqueReader && stats.voids > 0) notes.emplace_back("transparent pixels are voids");
+  for (std::size_t index = 0; index < kVoidMarks.size(); ++index) {
+    if (stats.marks[index]) notes.push_back(fmt::format("{:g} marks voids", kVoidMarks[index]));
   }
 }
 
@@ -115,23 +136,11 @@ std::uint64_t Heightmap::leastMemory() const {
 }
 
 void Heightmap::survey(Workers& workers) {
-  HeightSource& source = *source_;
-  source.raster.verify();
-  std::shared_ptr<SampleStore> store = storeFor(source, whole());
-  RasterStats stats = surveySource(source, store.get(), workers);
-  if (source.kind == Kind::Undecided && fitsZeroToOne(stats)) source.kind = Kind::Grey;
-  if (source.kind == Kind::Undecided) {
-    readAsElevation(source, options_, warn_);
-    if (source.decoding.scale != 1) stats = surveySource(source, store.get(), workers);
-  }
-  if (stats.voids == whole().size()) {
-    throw InputError(
-        "{}: every sample is void; check heightmap.nodata and heightmap.crop, or use another file",
-        source.name);
-  }
-  if (!std::isfinite(stats.high - stats.low))
-    throw InputError("{}: its scale and offset give no finite heights; correct them", source.name);
-  warnOfValues(source, stats, warn_);
+  source_->raster.verify();
+  std::shared_ptr<SampleStore> store = storeFor(*source_, whole());
+  const RasterStats stats = surveyValues(store.get(), workers);
+  checkValues(*source_, stats, warn_);
+  noteValues(*source_, stats);
   stats_ = stats;
 
   decodesOnDemand_ = store == nullptr;
@@ -139,7 +148,50 @@ void Heightmap::survey(Workers& workers) {
                               : HeightField(whole(), [store](const Region& region, HeightWindow& window) {
                                   store->read(region, window);
                                 });
+  if (source_->mayBeDegrees) tellDegreesFromMetres();
   if (isFilled()) fill();
+}
+
+/// The first pass assumes what is usual. Each assumption that it proves wrong costs another.
+RasterStats Heightmap::surveyValues(SampleStore* store, Workers& workers) {
+  HeightSource& source = *source_;
+  Raster& raster = source.raster;
+  RasterStats stats = surveySource(source, store, workers);
+  if (stats.voids == whole().size() && isWhollyTransparent(raster)) {
+    raster.openReader = std::exchange(raster.openOpaqueReader, nullptr);
+    const RasterStats opaque = surveySource(source, store, workers);
+    // A map tile beyond its data is transparent and blank, and that is no ground.
+    if (!raster.transform || opaque.low < opaque.high) stats = opaque;
+    source.notes.emplace_back("an alpha of 0 everywhere is ignored");
+  }
+  if (mistookMark(stats)) {
+    source.decoding.marksBelow = stats.lowestCode - kMarkClearance;
+    stats = surveySource(source, store, workers);
+  }
+  if (source.kind != Kind::Undecided) return stats;
+  if (fitsGrey(stats)) {
+    readAsGrey(source);
+  } else {
+    readAsElevation(source, options_);
+  }
+  return source.decoding.scale == 1 ? stats : surveySource(source, store, workers);
+}
+
+void Heightmap::tellDegreesFromMetres() {
+  HeightSource& source = *source_;
+  const double divisor = source.decoding.divisor;  // Under gray, the codes stand in for heights.
+  const std::optional<bool> isDegrees = isTooSteep(samples_, {spacing().x / divisor, spacing().z / divisor});
+  if (!isDegrees && whole() != Region{0, 0, source.raster.columns, source.raster.rows}) {
+    throw InputError(
+        "{}: it has no coordinate system, and the crop is too flat to tell degrees from metres; set "
+        "heightmap.crs "
+        "to EPSG:4326 or none",
+        source.name);
+  }
+  if (isDegrees == true) readAsDegrees(source);
+  source.mayBeDegrees = false;
+  source.notes.push_back(
+      fmt::format("coordinates taken as {} from the slopes", isDegrees == true ? "degrees" : "metres"));
 }
 
 void Heightmap::fill() {
@@ -180,6 +232,7 @@ std::vector<UnusedOption> Heightmap::unusedOptions() const {
   if (options_.holes != Holes::Cut && !source_->decoding.seeksVoids) {
     unused.push_back({"holes", "this file has no voids unless heightmap.nodata names them"});
   }
+  if (options_.crs && !source_->transform) unused.push_back({"crs", "the file has no coordinates"});
   if (options_.unit && !source_->usesUnitOption) {
     unused.push_back(
         {"unit", isElevation() ? "the file has its own height unit" : "a grey image has no unit"});
@@ -197,9 +250,10 @@ std::string Heightmap::description() const {
   }
   text += isElevation() ? fmt::format(", heights {:g} to {:g} m", stats_->low, stats_->high)
                         : fmt::format(", grey {:.3g} to {:.3g}", stats_->low, stats_->high);
-  if (stats_->voids == 0) return text + ", no voids";
-  return fmt::format("{}, {}{}", text, counted(stats_->voids, "void"),
-                     options_.holes == Holes::Fill ? " filled" : "");
+  text += stats_->voids == 0
+              ? ", no voids"
+              : fmt::format(", {}{}", counted(stats_->voids, "void"), isFilled() ? " filled" : "");
+  return source_->notes.empty() ? text : fmt::format("{} ({})", text, fmt::join(source_->notes, ", "));
 }
 
 }  // namespace meshkiln

@@ -13,6 +13,8 @@
 
 namespace meshkiln {
 
+class SampleStore;
+
 struct UnusedOption {
   std::string_view key;     // Below `heightmap`, as a preset spells it.
   std::string_view reason;  // Follows "has no effect because ".
@@ -30,6 +32,10 @@ class Heightmap {
   int rows() const { return source_->window.rows; }
   /// 1 for an image.
   GroundSpacing spacing() const { return source_->spacing; }
+  /// Whether `spacing` is not known before the survey, since the heights must tell degrees from metres.
+  bool spacingAwaitsSurvey() const { return source_->mayBeDegrees; }
+  /// Whether it is real ground, with a coordinate system, and yet does not say how large its cells are.
+  bool lacksSpacing() const { return !source_->crs.empty() && !source_->transform; }
   const std::filesystem::path& path() const { return options_.path; }
   /// All that is read: the file itself, unless it is a folder, then side files and a mosaic's members.
   const std::vector<std::filesystem::path>& files() const { return source_->raster.files; }
@@ -46,7 +52,8 @@ class Heightmap {
   bool mayHaveVoids() const { return options_.holes != Holes::Fill && stats_->voids > 0; }
   /// The options that were given and have no effect on this file.
   std::vector<UnusedOption> unusedOptions() const;
-  /// "alps.tif: 1013 x 799 samples, 30 m apart, heights 553 to 3421 m, 26,820 voids".
+  /// "alps.tif: 1013 x 799 samples, 30 m apart, heights 553 to 3421 m, 26,820 voids", and then in brackets
+  /// whatever was converted or inferred.
   std::string description() const;
 
   /// The same ground in `columns` x `rows` samples (from 2), north first. It may outlive this object.
@@ -55,6 +62,8 @@ class Heightmap {
  private:
   Region whole() const { return {0, 0, columns(), rows()}; }
   bool isFilled() const { return options_.holes == Holes::Fill && stats_ && stats_->voids > 0; }
+  RasterStats surveyValues(SampleStore* store, Workers& workers);
+  void tellDegreesFromMetres();
   void fill();
 
   HeightmapOptions options_;

@@ -28,6 +28,9 @@ inline std::optional<double> metresIn(std::string_view unit) {
   for (const char letter : unit) {
     if (const char lower = static_cast<char>(letter | 0x20); lower >= 'a' && lower <= 'z') word += lower;
   }
+  // What the heights are counted from may follow: "metres above sea level", "ft MSL".
+  for (const std::string_view datum : {"above", "amsl", "asl", "msl", "navd", "ngvd"})
+    word = word.substr(0, word.find(datum));
   for (const auto& [spellings, metres] : kUnits) {
     if (spellings.find(' ' + word + ' ') != std::string_view::npos) return metres;
   }

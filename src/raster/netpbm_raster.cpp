@@ -177,7 +177,9 @@ Raster openNetpbmRaster(const std::filesystem::path& path) {
   }
   if (!numbers.isText()) {
     findBinaryStart(length - least, samples);
-    return rasterOf(samples);
+    Raster binary = rasterOf(samples);
+    binary.mayHaveWorldFile = true;
+    return binary;
   }
   Raster raster = rasterOf(samples);
   raster.access = Raster::Access::Sequential;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "mesh/lattice.hpp"
@@ -16,8 +17,9 @@ enum class HeightEncoding : std::uint8_t { Auto, Gray, Meters, TerrainRgb, Terra
 inline constexpr std::array<std::string_view, 5> kHeightEncodingNames{"auto", "gray", "meters", "terrain-rgb",
                                                                       "terrarium"};
 
-enum class RawType : std::uint8_t { U8, U16Le, U16Be, F32Le };
-inline constexpr std::array<std::string_view, 4> kRawTypeNames{"u8", "u16le", "u16be", "f32le"};
+enum class RawType : std::uint8_t { U8, U16Le, U16Be, U32Le, F32Le, F32Be };
+inline constexpr std::array<std::string_view, 6> kRawTypeNames{"u8",    "u16le", "u16be",
+                                                               "u32le", "f32le", "f32be"};
 
 enum class HeightUnit : std::uint8_t { Metres, Feet };
 inline constexpr std::array<std::string_view, 2> kHeightUnitNames{"m", "ft"};
@@ -38,6 +40,7 @@ struct HeightmapOptions {
   Holes holes = Holes::Cut;
   double holeHeight = 0;
   std::optional<HeightUnit> unit{};
+  std::optional<std::string> crs{};  // In place of the file's coordinate system; "none" for plain metres.
 };
 
 }  // namespace meshkiln

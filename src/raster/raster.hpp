@@ -41,6 +41,11 @@ struct Raster {
   bool isSigned = false;
   bool isRaw = false;
   bool mayHaveVoids = false;
+  bool isLossy = false;
+  bool whiteIsZero = false;
+  bool isDepth = false;            // Its values count downwards.
+  bool mayHaveWorldFile = false;   // Its reader knows nothing of the files beside it.
+  std::vector<std::string> notes;  // What was understood, for the summary: "big-endian".
 
   double scale = 1;
   double offset = 0;
@@ -57,6 +62,8 @@ struct Raster {
   std::vector<std::filesystem::path> files;
 
   std::function<std::unique_ptr<RasterReader>(const Region& window)> openReader;
+  /// Only for a file with transparency: a reader that does not take it for voids.
+  std::function<std::unique_ptr<RasterReader>(const Region& window)> openOpaqueReader;
   std::function<void()> verify = [] {};  // Throws for damage that a reader would not notice.
 };
 

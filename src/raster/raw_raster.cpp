@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -36,7 +37,7 @@ std::array<int, 2> pixelsOf(const HeightmapOptions& options, RawType type) {
   }
   if (const auto side = squareSide(bytes, type)) return {*side, *side};
   std::string squares;
-  for (const RawType other : {RawType::U8, RawType::U16Le, RawType::F32Le}) {
+  for (const RawType other : {RawType::U8, RawType::U16Le, RawType::F32Le, RawType::U32Le}) {
     if (const auto side = squareSide(bytes, other)) {
       squares += fmt::format(", or heightmap.type to {} for {} x {}", nameOf(other), *side, *side);
     }
@@ -47,59 +48,87 @@ std::array<int, 2> pixelsOf(const HeightmapOptions& options, RawType type) {
       name, withCommas(bytes), nameOf(type), squares);
 }
 
-/// Ground is far smoother than its own low bytes, so the wrong byte order shows in a few rows.
-bool looksSwapped(const Raster& raster) {
-  constexpr int kRowsTried = 32;
-  constexpr int kColumnsTried = 4096;
-  constexpr int kMinSteps = 200;
-  const Region window{0, 0, std::min(raster.columns, kColumnsTried), raster.rows};
-  const bool isFloat = raster.largestCode == 0;
-  // A float's bits rise with its size, so they show steps as well as its value does.
-  const auto bitsOf = [&](float code) {
-    return isFloat ? std::bit_cast<std::uint32_t>(code) : static_cast<std::uint32_t>(code) << 16;
-  };
-  const auto swapped = [&](std::uint32_t bits) { return __builtin_bswap32(bits) << (isFloat ? 0 : 16); };
-  const auto step = [](std::uint32_t one, std::uint32_t other) {
-    return std::max(one, other) - std::min(one, other);
-  };
-
-  const auto reader = raster.openReader(window);
-  std::vector<float> codes(window.columns);
-  std::uint64_t roughness = 0;
-  std::uint64_t swappedRoughness = 0;
-  int steps = 0;
-  bool lowByteVaries = false;  // If not, these are just coarse heights, and smoother swapped for that reason.
-  for (int row = 0; row < raster.rows; row += raster.rows / kRowsTried + 1) {
-    reader->read(row, codes);
-    for (std::size_t column = 1; column < codes.size(); ++column, ++steps) {
-      const std::uint32_t left = bitsOf(codes[column - 1]);
-      const std::uint32_t right = bitsOf(codes[column]);
-      roughness += step(left, right);
-      swappedRoughness += step(swapped(left), swapped(right));
-      lowByteVaries |= swapped(left) >> 24 != swapped(right) >> 24;
-    }
-  }
-  return steps >= kMinSteps && lowByteVaries && swappedRoughness < roughness / 4;
+Raster rawRasterOf(const HeightmapOptions& options, RawType type) {
+  const auto [columns, rows] = pixelsOf(options, type);
+  BareSamples samples{.path = options.path, .type = type, .columns = columns, .rows = rows};
+  if (type != RawType::F32Le && type != RawType::F32Be)
+    samples.largestCode = std::ldexp(1.0, 8 * bytesOfSample(type)) - 1;
+  Raster raster = rasterOf(samples);
+  raster.isRaw = true;
+  return raster;
 }
 
-std::string_view remedyForSwap(RawType type) {
-  if (type == RawType::F32Le) return "heightmap.type f32le is the only float, so export it little-endian";
-  return type == RawType::U16Le ? "set heightmap.type to u16be" : "set heightmap.type to u16le";
+std::optional<RawType> inOtherByteOrder(RawType type) {
+  if (type == RawType::U16Le) return RawType::U16Be;
+  if (type == RawType::U16Be) return RawType::U16Le;
+  if (type == RawType::F32Le) return RawType::F32Be;
+  if (type == RawType::F32Be) return RawType::F32Le;
+  return std::nullopt;
+}
+
+/// How much a few rows of a file, read in one byte order, are unlike ground.
+struct Oddity {
+  std::uint64_t samples = 0;
+  std::uint64_t absurdFloats = 0;  // Far too small or too large for heights, and yet no voids.
+  double roughness = 0;            // The sum of the squares of the second differences.
+  float low = std::numeric_limits<float>::infinity();
+  float high = -std::numeric_limits<float>::infinity();
+};
+
+Oddity oddityOf(const Raster& raster) {
+  constexpr int kRowsTried = 32;
+  constexpr int kColumnsTried = 4096;
+  const int columns = std::min(raster.columns, kColumnsTried);
+  const auto reader = raster.openReader({(raster.columns - columns) / 2, 0, columns, raster.rows});
+  std::array<std::vector<float>, 3> rows;
+  Oddity oddity;
+  for (int row = 0; row + 2 < raster.rows; row += raster.rows / kRowsTried + 1) {
+    for (int step = 0; step < 3; ++step) {
+      rows[step].resize(columns);
+      reader->read(row + step, rows[step]);
+    }
+    for (int column = 1; column + 1 < columns; ++column, ++oddity.samples) {
+      const float code = rows[1][column];
+      const double across = rows[1][column - 1] - 2.0 * code + rows[1][column + 1];
+      const double down = rows[0][column] - 2.0 * code + rows[2][column];
+      oddity.roughness += across * across + down * down;
+      const float size = std::abs(code);
+      if (size > 0 && size < gdal::kBeyondAnyHeight && (size < 1e-12F || size > 1e12F)) ++oddity.absurdFloats;
+      oddity.low = std::min(oddity.low, code);
+      oddity.high = std::max(oddity.high, code);
+    }
+  }
+  return oddity;
+}
+
+/// In the wrong order a low byte becomes the high one. That makes integers rough, and gives floats any
+/// exponent.
+bool isPlainlyBetter(const Raster& swapped, const Raster& raster) {
+  constexpr std::uint64_t kMinSamples = 25;
+  const Oddity ours = oddityOf(raster);
+  const Oddity theirs = oddityOf(swapped);
+  if (ours.samples < kMinSamples) return false;
+  if (raster.largestCode == 0) return ours.absurdFloats > 8 * theirs.absurdFloats + 4;
+  // Heights of 8 bits in the high byte are smoother swapped, but only because they shrink.
+  const auto highByte = [](float code) { return static_cast<int>(code) >> 8; };
+  return highByte(theirs.low) != highByte(theirs.high) && theirs.roughness < ours.roughness / 8;
 }
 
 }  // namespace
 
 Raster openRawRaster(const HeightmapOptions& options, RawType type, const Warn& warn) {
-  const auto [columns, rows] = pixelsOf(options, type);
-  BareSamples samples{.path = options.path, .type = type, .columns = columns, .rows = rows};
-  if (type != RawType::F32Le) samples.largestCode = type == RawType::U8 ? 255 : 65535;
-  Raster raster = rasterOf(samples);
-  raster.isRaw = true;
-  if (type != RawType::U8 && looksSwapped(raster)) {
-    warn(fmt::format("{}: the bytes of each sample look swapped; {}", options.path.string(),
-                     remedyForSwap(type)));
+  Raster raster = rawRasterOf(options, type);
+  const std::optional<RawType> other = inOtherByteOrder(type);
+  if (!other) return raster;
+  Raster swapped = rawRasterOf(options, *other);
+  if (!isPlainlyBetter(swapped, raster)) return raster;
+  if (options.type) {
+    warn(fmt::format("{}: it is read as {}, as heightmap.type says, though it looks like {}",
+                     options.path.string(), nameOf(type), nameOf(*other)));
+    return raster;
   }
-  return raster;
+  swapped.notes.emplace_back("big-endian");
+  return swapped;
 }
 
 }  // namespace meshkiln

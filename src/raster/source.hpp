@@ -19,9 +19,12 @@ struct HeightSource {
   std::optional<GeoTransform> transform;
   std::string crs;  // The coordinate system of `transform` as WKT; empty if the file names none.
   GroundSpacing spacing;
+  bool mayBeDegrees =
+      false;  // Only the heights can tell. Until they do, `spacing` takes the cells as metres.
   Kind kind = Kind::Grey;
   Decoding decoding;
   bool usesUnitOption = false;
+  std::vector<std::string> notes;  // What was understood, for the summary.
 
   /// The row of the file for a row of the result.
   int storedRow(int row) const { return window.row + (reversesRows ? window.rows - 1 - row : row); }
@@ -32,7 +35,13 @@ struct HeightSource {
 HeightSource openHeightSource(const HeightmapOptions& options, const Warn& warn);
 
 /// Has the source's values read as heights, in the unit that the file or else the options name.
-void readAsElevation(HeightSource& source, const HeightmapOptions& options, const Warn& warn);
+void readAsElevation(HeightSource& source, const HeightmapOptions& options);
+
+/// Has the source's values read as shares of white.
+void readAsGrey(HeightSource& source);
+
+/// Has the source's coordinates read as longitude and latitude.
+void readAsDegrees(HeightSource& source);
 
 /// Decodes a source's rows, cropped and west to east.
 class SourceReader {

@@ -141,6 +141,32 @@ TEST_CASE("grey, colour, progressive and CMYK JPEGs are read") {
   }
 }
 
+TEST_CASE("a JPEG may have padding between its segments, but no bytes left over from a scan") {
+  for (const bool progressive : {false, true}) {
+    const std::string whole = flatJpeg({200, 100, 50}, JCS_RGB, progressive);
+    const auto with = [&](const char* marker, const std::string& bytes) {
+      return std::string(whole).insert(whole.rfind(marker), bytes);
+    };
+    CHECK(decodeImage(with("\xff\xdb", "any bytes"), "a") == decodeImage(whole, "a"));
+    // The longer ones end around the end of libjpeg's first buffer.
+    for (const std::size_t length :
+         {whole.size() + 20, std::size_t{4096}, std::size_t{4097}, std::size_t{4098}}) {
+      for (const char* marker : {"\xff\xda", "\xff\xd9"})
+        CHECK(decodeImage(with(marker, std::string(length - whole.size(), '\0')), "a") ==
+              decodeImage(whole, "a"));
+    }
+    CHECK(contains(refusalOf(with("\xff\xd9", "bytes that were never decoded")), "extraneous"));
+  }
+}
+
+TEST_CASE("a transparent code becomes alpha, even in a shallow grey PNG") {
+  Image codes({2, 1, 1, 8});
+  codes.bytes = {1, 2};
+  std::string png = foreignPng(codes, 2, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE);
+  png.insert(kAfterHeader, chunk({"tRNS\0\2", 6}));
+  CHECK(decodeImage(png, "a.png").bytes == std::vector<std::uint8_t>{85, 255, 170, 0});
+}
+
 TEST_CASE("every truncation, and every flipped bit of a PNG, is refused by name") {
   const std::string png = encodePng(randomImage({5, 4, 3, 8}));
   for (const std::string& whole :

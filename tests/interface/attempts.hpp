@@ -42,6 +42,7 @@ struct Inputs : Scratch {
     save("whole.r32", bytesOf(heights));
     heights[2 * 8 + 3] = heights[2 * 8 + 4] = NAN;
     save("holed.r32", bytesOf(heights));
+    save("degrees.xyz", "7 46.5 100\n7.5 46.5 130\n7 46 170\n7.5 46 120\n");
     savePng("grey.png", {8, 8, 1, 16}, [](int x, int y, int) { return 1200 * x * y + 103 * x; });
     savePlainPng("red.png", {200, 30, 30});
     savePlainPng("blue.png", {30, 30, 200});

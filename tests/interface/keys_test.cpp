@@ -79,6 +79,7 @@ const std::map<std::string, Change> kChanges{
     {"heightmap.nodata", {"", "103", kHeightmap}},
     {"heightmap.holes", {"", "fill", "samples=null heightmap=holed.r32"}},
     {"heightmap.unit", {"", "ft", kHeightmap}},
+    {"heightmap.crs", {"", "none", "samples=null heightmap=degrees.xyz"}},
     {"falloff", {"", "true"}},
     {"falloff.shape", {"square", "round"}},
     {"falloff.steepness", {"3", "1"}},

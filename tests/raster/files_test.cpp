@@ -41,7 +41,7 @@ Values over(Values codes, float largest) {
 TEST_CASE_FIXTURE(Scratch, "every kind of grey image gives its codes over the largest") {
   const Values wide = over({0, 1, 258, 65535}, 65535);
   CHECK(read({save("a.png", png({2, 2, 1, 16}, {0, 1, 258, 65535}))}) == wide);
-  CHECK(read({save("alpha.png", png({2, 2, 2, 16}, {0, 9, 1, 0, 258, 9, 65535, 9}))}) == wide);
+  CHECK(read({save("alpha.png", png({2, 2, 2, 16}, {0, 9, 1, 256, 258, 9, 65535, 9}))}) == wide);
   CHECK(read({save("a.r16", "\0\0\1\0\2\1\xff\xff"s)}) == wide);
   CHECK(read({.path = save("a.bin", "\0\0\0\1\1\2\xff\xff"s), .type = RawType::U16Be}) == wide);
   CHECK(read({save("a.pgm", "P5 2 2 65535\n\0\0\0\1\1\2\xff\xff"s)}) == wide);
@@ -94,10 +94,11 @@ TEST_CASE_FIXTURE(Scratch, "floats outside 0..1 are an elevation file") {
   const Reading feet({.path = "b.r32", .nodata = 7, .unit = HeightUnit::Feet});
   CHECK(feet.map.isElevation());
   CHECK(feet.values == Values{-304.8F, 609.6F, kHole, kHole, kHole, kHole, 0, 0, 0});
-  CHECK(feet.map.description() == "b.r32: 3 x 3 samples, heights -304.8 to 609.6 m, 4 voids");
+  CHECK(feet.map.description() ==
+        "b.r32: 3 x 3 samples, heights -304.8 to 609.6 m, 4 voids (heights converted from ft, -32768 marks "
+        "voids)");
   CHECK(feet.map.unusedOptions().empty());
-  CHECK(contains(feet.warnings, "-32768"));
-  CHECK(Reading({.path = "b.r32", .nodata = -32768}).warnings.empty());
+  CHECK(feet.warnings.empty());
 }
 
 TEST_CASE_FIXTURE(Scratch, "crop comes before flip, whichever way the file is read") {
@@ -142,17 +143,89 @@ TEST_CASE_FIXTURE(Scratch, "voids of a grey image are named by their code, and c
         2);
 }
 
-TEST_CASE_FIXTURE(Scratch, "swapped bytes get a warning that names the type") {
-  auto codes = hills(64);
-  save("little.raw", bytesOf(codes));
-  for (auto& code : codes) code = __builtin_bswap16(code);
-  save("big.raw", bytesOf(codes));
-  for (auto& code : codes) code <<= 8;
-  CHECK(Reading({save("coarse.raw", bytesOf(codes))}).warnings.empty());
-  CHECK(Reading({"little.raw"}).warnings.empty());
+TEST_CASE_FIXTURE(Scratch, "a float image may overshoot 0..1 by a tenth") {
+  const Reading grey({save("a.r32", bytesOf(Values{-0.1F, 1.1F, -9999, 0.5}))});
+  CHECK(grey.map.description() ==
+        "a.r32: 2 x 2 samples, grey -0.1 to 1.1, 1 void (clamped to 0..1, -9999 marks voids)");
+  CHECK(grey.warnings.empty());
+  CHECK(Reading({save("a.r32", bytesOf(Values{-0.11F, 1, 0, 0}))}).map.isElevation());
+  CHECK(Reading({save("a.r32", bytesOf(Values{0, 1.11F, 0, 0}))}).map.isElevation());
+  checkRefused({"a.r32", HeightEncoding::Gray}, "heightmap.encoding");
+}
+
+TEST_CASE_FIXTURE(Scratch, "a mark is a void unless other samples lie within 100 of it, or below it") {
+  const auto heights = [](const Values& codes) { return read({save("a.r32", bytesOf(codes))}); };
+  for (const float mark : {-9999.0F, -32767.0F, -99999.0F}) {
+    CHECK(heights({mark, 5, mark + 101, mark}) == Values{kHole, 5, mark + 101, kHole});
+    for (const float other : {mark + 100, mark - 500})
+      CHECK(heights({mark, 5, other, mark}) == Values{mark, 5, other, mark});
+  }
+  CHECK(heights({-9999, -32767, -99999, 5}) == Values{kHole, kHole, kHole, 5});
+  CHECK(heights({-9999, -32767, -9990, -32768}) == Values{-9999, kHole, -9990, kHole});
+  // The mark is a stored value, whatever the unit.
+  CHECK(read({.path = save("a.r32", bytesOf(Values{-9999, 0, 0, 1000})), .unit = HeightUnit::Feet}) ==
+        Values{kHole, 0, 0, 304.8F});
+}
+
+TEST_CASE_FIXTURE(Scratch, "transparent pixels are voids, unless all of the image is transparent") {
+  const Reading grey(
+      {save("a.png", png({2, 2, 2, 16}, {7, 0, 8, 1, 9, 256, 10, 65535})), HeightEncoding::Meters});
+  CHECK(grey.values == Values{kHole, 8, 9, 10});
+  CHECK(contains(grey.map.description(), "1 void (transparent pixels are voids)"));
+  // What lies under a transparent pixel need not be grey.
+  save("a.png", png({2, 2, 4, 8}, {1, 134, 165, 0, 5, 5, 5, 9, 6, 6, 6, 9, 7, 7, 7, 9}));
+  CHECK(read({"a.png"}) == Values{kHole, 5.0F / 255, 6.0F / 255, 7.0F / 255});
+  CHECK(read({"a.png", HeightEncoding::TerrainRgb})[0] == kHole);
+
+  const Reading hidden({save("a.png", png({2, 2, 2, 8}, {1, 0, 2, 0, 3, 0, 4, 0})), HeightEncoding::Meters});
+  CHECK(hidden.values == Values{1, 2, 3, 4});
+  CHECK(contains(hidden.map.description(), "no voids (an alpha of 0 everywhere is ignored)"));
+  save("a.png", png({3, 2, 2, 8}, {1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 255}));
+  checkRefused({.path = "a.png", .crop = Region{0, 0, 2, 2}}, "every sample is void");
+  CHECK(read({.path = "a.png", .encoding = HeightEncoding::Meters, .crop = Region{1, 0, 2, 2}}) ==
+        Values{kHole, kHole, kHole, 6});
+}
+
+TEST_CASE_FIXTURE(Scratch, "RAW integers are read in the byte order that is plainly right") {
+  const auto check = [](auto height, bool isPlain) {
+    const Values heights = gridOf(40, 40, [&](int x, int z) { return static_cast<int>(height(x, z)); });
+    std::vector<std::uint16_t> codes(heights.begin(), heights.end());
+    CHECK(read({save("little.raw", bytesOf(codes)), HeightEncoding::Meters}) == heights);
+    if (!isPlain) return;
+    for (auto& code : codes) code = __builtin_bswap16(code);
+    const Reading big({save("big.raw", bytesOf(codes)), HeightEncoding::Meters});
+    CHECK(big.values == heights);
+    CHECK(contains(big.map.description(), "(big-endian)"));
+    CHECK(big.warnings.empty());
+  };
+  check([](int x, int z) { return 230 + x * z / 30; }, true);
+  check([](int, int z) { return 9000 + 77 * z; }, true);
+  check([](int x, int z) { return 512.125 * x + z; }, false);
+  check([](int x, int z) { return x * z / 7 * 256; }, false);
+  check([](int x, int z) { return std::min((220 + x + z / 9) * 256, 65535); }, false);
+  check([](int x, int z) { return 20000 + x * x * 11 + 91 * z; }, true);
+
+  const Reading told({.path = "big.raw", .encoding = HeightEncoding::Meters, .type = RawType::U16Le});
+  CHECK(told.values[0] == __builtin_bswap16(20000));
+  CHECK(contains(told.warnings, "looks like u16be"));
   CHECK(Reading({.path = "big.raw", .type = RawType::U16Be}).warnings.empty());
-  CHECK(contains(Reading({"big.raw"}).warnings, "u16be"));
-  CHECK(contains(Reading({.path = "little.raw", .type = RawType::U16Be}).warnings, "u16le"));
+}
+
+TEST_CASE_FIXTURE(Scratch, "so are RAW floats, whole numbers too") {
+  for (const double step : {1.0, 0.37, 0.0013}) {
+    const Values heights = gridOf(12, 12, [&](int x, int z) { return step * (x * x + 7 * z); });
+    std::string bytes(bytesOf(heights));
+    CHECK(read({save("little.r32", bytes)}) == heights);
+    for (auto word = bytes.begin(); word != bytes.end(); word += 4) std::reverse(word, word + 4);
+    CHECK(read({save("big.r32", bytes)}) == heights);
+    CHECK(read({.path = save("big.bin", bytes), .type = RawType::F32Be}) == heights);
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "RAW may hold integers of 32 bits") {
+  save("a.raw", bytesOf(std::vector<std::uint32_t>{0, 1U << 30, 3U << 30, UINT32_MAX}));
+  CHECK(read({.path = "a.raw", .type = RawType::U32Le}) == Values{0, 0.25, 0.75, 1});
+  checkRefused({"a.raw"}, "u32le for 2 x 2");
 }
 
 TEST_CASE_FIXTURE(Scratch, "an unusable file is refused with the cause") {
@@ -185,6 +258,11 @@ TEST_CASE_FIXTURE(Scratch, "without the GDAL module, the error says what to inst
   save("a.tif", "II*\0 and so on"s);
   setenv("MESHKILN_GDAL_MODULE", "absent.so", 1);
   checkRefused({"a.tif"}, "libgdal-dev");
+  // An image needs the module only for a side file that says something of the ground.
+  save("a.png.aux.xml", "<PAMDataset><Metadata/></PAMDataset>");
+  CHECK(read({save("a.png", hillsPng(2))}).size() == 4);
+  save("a.pgw", "1 0 0 -1 0 0");
+  checkRefused({"a.png"}, "libgdal-dev");
   setenv("MESHKILN_GDAL_MODULE", save("broken.so", "not a library").c_str(), 1);
   checkRefused({"a.tif"}, "install GDAL");
   unsetenv("MESHKILN_GDAL_MODULE");

@@ -29,6 +29,16 @@ void checkHeightmapFits(const Config& config, const Heightmap& heightmap) {
   }
 }
 
+/// A grid that the file's header already rules out is refused before the samples are read.
+void checkGridOfHeader(const Config& config, const Heightmap& heightmap) {
+  if (const GridConfig& grid = config.terrain->grid;
+      heightmap.lacksSpacing() && !grid.spacing && !grid.size) {
+    throw InputError("{}: it has a coordinate system, but does not say how large its cells are; set spacing",
+                     heightmap.path().string());
+  }
+  if (!heightmap.spacingAwaitsSurvey()) latticeOf(config, &heightmap);
+}
+
 Shaping shapingOf(const Config& config, const Heightmap* heightmap) {
   Shaping shaping = config.terrain->shaping;
   if (heightmap == nullptr || !heightmap->isElevation()) return shaping;
@@ -68,14 +78,14 @@ Terrain openTerrain(const Config& config, InstructionSet instructions, Workers& 
                     std::vector<Input>& inputs) {
   const TerrainConfig& asked = *config.terrain;
   const auto heightmap = asked.heightmap ? std::make_shared<Heightmap>(*asked.heightmap, warn) : nullptr;
-  // The grid comes first: it needs only the file's header, and so is refused at once.
-  Terrain terrain{
-      .lattice = latticeOf(config, heightmap.get()), .heightmap = heightmap, .detail = asked.detail};
   if (heightmap) {
+    checkGridOfHeader(config, *heightmap);
     for (const auto& file : heightmap->files()) inputs.push_back({"heightmap.path", file});
     checkHeightmapFits(config, *heightmap);
     heightmap->survey(workers);
   }
+  Terrain terrain{
+      .lattice = latticeOf(config, heightmap.get()), .heightmap = heightmap, .detail = asked.detail};
   const bool hasVoids = heightmap && heightmap->mayHaveVoids();
   terrain.shaping = shapingOf(config, heightmap.get());
   terrain.heights = heightsOf(asked, terrain, instructions);

@@ -131,6 +131,25 @@ void requireLength(const std::string& name, double bytes) {
                    CPLGetFilename(name.c_str()), length, bytes);
 }
 
+/// Two sound kinds of image come out of GDAL as 16-bit numbers that are not their heights.
+void refuseMisreadImage(GDALDataset& raster) {
+  const std::string_view driver = driverOf(raster);
+  if ((driver != "PNG" && driver != "TGA") || raster.GetRasterBand(1)->GetRasterDataType() != GDT_UInt16)
+    return;
+  constexpr std::size_t kPngInterlace = 28, kTgaAlphaBits = 17;
+  std::string header = startOf(raster.GetDescription(), kPngInterlace + 1);
+  header.resize(kPngInterlace + 1);
+  const char* const name = CPLGetFilename(raster.GetDescription());
+  if (driver == "PNG" && header[kPngInterlace] != 0) {
+    throw InputError(
+        "some versions of GDAL swap the bytes of an interlaced 16-bit PNG such as {}; name that file itself, "
+        "or save it without interlacing",
+        name);
+  }
+  if (driver == "TGA" && (header[kTgaAlphaBits] & 15) == 8)
+    throw InputError("GDAL would read the alpha of {} as part of its grey; save it as a PNG", name);
+}
+
 bool isXml(const std::string& name) {
   const Messages ignored;
   return CPLXMLTreeCloser(CPLParseXMLFile(name.c_str())) != nullptr;
@@ -160,10 +179,10 @@ void checkSideFiles(GDALDataset& raster) {
     throw InputError("its mask {} is truncated or corrupt; get a whole copy, or remove it",
                      CPLGetFilename(mask.c_str()));
   }
-  // Most hold only statistics, so the raster is still read.
   if (const std::string notes = name + ".aux.xml"; isPresent(notes) && !isXml(notes)) {
-    CPLError(CE_Warning, CPLE_AppDefined, "%s is damaged, so any voids, units or coordinates in it are lost",
-             CPLGetFilename(notes.c_str()));
+    throw InputError(
+        "{} is damaged, and may hold its voids, units or coordinates; get a whole copy, or remove it",
+        CPLGetFilename(notes.c_str()));
   }
 }
 
@@ -182,6 +201,7 @@ void checkContent(GDALDataset& raster, bool isInMosaic, bool isCropped) {
     return;
   }
   if (driver == "XYZ") checkXyzText(raster);
+  refuseMisreadImage(raster);
   if (driver == "netCDF") requireLength(name, classicNetcdfLength(name));
   // SRTM has no header, and GDAL takes half a tile for a whole one of bytes.
   if (driver == "SRTMHGT" && raster.GetRasterBand(1)->GetRasterDataType() == GDT_Byte) {

@@ -1,4 +1,5 @@
 #include <gdal_priv.h>
+#include <ogr_spatialref.h>
 
 #include "base/error.hpp"
 #include "raster/gdal/damage.hpp"
@@ -55,7 +56,7 @@ void describeRaster(Dataset& dataset, Description& description) {
   const Units& units = dataset.units;
   description.columns = raster.GetRasterXSize();
   description.rows = raster.GetRasterYSize();
-  dataset.crs = crsOf(raster);
+  dataset.crs = wktOf(raster.GetSpatialRef());
   description.crs = dataset.crs.c_str();
   if (const auto transform = transformOf(raster)) {
     description.hasTransform = true;
@@ -64,6 +65,7 @@ void describeRaster(Dataset& dataset, Description& description) {
   }
   description.heightUnit = units.ofHeights().c_str();
   description.heightUnitSource = units.heightUnitSource();
+  description.isDepth = units.areDepths();
   description.hasIndependentBlocks = driverOf(raster) == "GTiff" && !isInArchive(raster.GetDescription());
   description.isUncompressed =
       description.hasIndependentBlocks && raster.GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == nullptr;
@@ -93,10 +95,11 @@ bool verify(Dataset* dataset, bool isCropped) {
   });
 }
 
-bool readWindow(Dataset* dataset, Window window, float* values) {
+bool readWindow(Dataset* dataset, Window window, bool usesAlpha, float* values) {
   return attempt(dataset->reporter, [&](const Messages& messages) {
     // Some drivers report a failure and then carry on with zeros.
-    if (!dataset->samples.read(window, values) || !messages.failure().empty()) failAsDamaged(messages);
+    if (!dataset->samples.read(window, usesAlpha, values) || !messages.failure().empty())
+      failAsDamaged(messages);
   });
 }
 
@@ -105,9 +108,27 @@ void closeDataset(Dataset* dataset) {
   delete dataset;
 }
 
+bool readSystem(const char* text, const Reporter* reporter, System* found) {
+  thread_local std::string wkt, heightUnit;
+  return attempt(*reporter, [&](const Messages&) {
+    setUpDrivers();
+    const OGRSpatialReference system = parseSystem(text);
+    wkt = wktOf(&system);
+    heightUnit = heightUnitOf(&system);
+    *found = {wkt.c_str(), coordinateUnitOf(system), heightUnit.c_str(), countsDepth(&system)};
+  });
+}
+
+bool measureScale(const char* wkt, double x, double y, const Reporter* reporter, MapScale* scale) {
+  return attempt(*reporter, [&](const Messages&) {
+    setUpDrivers();
+    *scale = scaleAt(parseSystem(wkt), x, y);
+  });
+}
+
 }  // namespace
 
 extern "C" [[gnu::visibility("default")]] const Interface meshkilnGdalInterface{
-    kInterfaceVersion, openDataset, describe, verify, readWindow, closeDataset};
+    kInterfaceVersion, openDataset, describe, verify, readWindow, closeDataset, readSystem, measureScale};
 
 }  // namespace meshkiln::gdal

@@ -9,7 +9,6 @@
 
 #include "base/error.hpp"
 #include "raster/gdal/dataset.hpp"
-#include "raster/gdal/georeferencing.hpp"
 
 namespace meshkiln::gdal {
 namespace {
@@ -34,11 +33,41 @@ bool isColour(GDALDataset& raster) {
 }
 
 /// GDAL itself counts alpha as a mask only if it is unsigned, and there is no nodata value.
-GDALRasterBand* maskOf(GDALDataset& raster) {
-  if (hasOwnMask(raster)) return raster.GetRasterBand(1)->GetMaskBand();
+GDALRasterBand* alphaOf(GDALDataset& raster) {
   GDALRasterBand* const last = raster.GetRasterBand(raster.GetRasterCount());
-  const bool isAlpha = raster.GetRasterCount() > 1 && last->GetColorInterpretation() == GCI_AlphaBand;
-  return isAlpha && transformOf(raster) ? last : nullptr;  // In a mere picture, alpha is ignored.
+  return raster.GetRasterCount() > 1 && last->GetColorInterpretation() == GCI_AlphaBand ? last : nullptr;
+}
+
+/// A colour is void if each band has its own nodata value, or for want of one the first band's.
+std::optional<std::array<float, 3>> nodataOf(GDALDataset& raster, int bands) {
+  std::array<float, 3> values{};
+  for (int band = 0; band < 3; ++band) {
+    int isGiven = 0;
+    const double value = raster.GetRasterBand(band < bands ? band + 1 : 1)->GetNoDataValue(&isGiven);
+    const bool isUsable = isGiven != 0 && std::abs(value) <= std::numeric_limits<float>::max();
+    if (band == 0 && !isUsable) return std::nullopt;
+    values[band] = isUsable ? static_cast<float>(value) : values[0];
+  }
+  return values;
+}
+
+std::string_view structureOf(GDALDataset& raster, const char* item) {
+  const char* const value = raster.GetMetadataItem(item, "IMAGE_STRUCTURE");
+  return value == nullptr ? "" : value;
+}
+
+bool whiteIsZero(GDALDataset& raster) {
+  return structureOf(raster, "MINISWHITE") == "YES";
+}
+
+bool hasLossyMember(GDALDataset& raster) {
+  bool isLossy = false;
+  forEachMember(raster, [&](GDALDataset& member) {
+    if (driverOf(member) == "VRT" || hasEnding(member.GetDescription(), {".ovr"})) return;
+    isLossy = isLossy || driverOf(member) == "JPEG" || structureOf(member, "COMPRESSION").ends_with("JPEG") ||
+              structureOf(member, "COMPRESSION_REVERSIBILITY") == "LOSSY";
+  });
+  return isLossy;
 }
 
 /// Left alone, GDAL's cache grows to a twentieth of the machine's memory.
@@ -66,21 +95,20 @@ std::int64_t blockRowBytes(GDALDataset& raster, int columns) {
 }  // namespace
 
 Samples::Samples(GDALDataset& raster)
-    : raster_(raster), first_(firstBandOf(raster)), bands_(isColour(raster) ? 3 : 1), mask_(maskOf(raster)) {
-  int hasNodata = 0;
-  const double nodata = first_.GetNoDataValue(&hasNodata);
-  if (hasNodata != 0 && std::abs(nodata) <= std::numeric_limits<float>::max()) {
-    nodata_ = static_cast<float>(nodata);
-  }
+    : raster_(raster),
+      first_(firstBandOf(raster)),
+      bands_(isColour(raster) ? 3 : 1),
+      mask_(hasOwnMask(raster) ? first_.GetMaskBand() : nullptr),
+      alpha_(alphaOf(raster)),
+      coverage_(raster),
+      nodata_(nodataOf(raster, bands_)) {
   if (first_.GetRasterDataType() != GDT_Byte) return;
   const char* const pixelType = first_.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
   hasSignedBytes_ = pixelType != nullptr && EQUAL(pixelType, "SIGNEDBYTE");
-  const GDALColorTable* const table = bands_ == 1 ? first_.GetColorTable() : nullptr;
-  for (int index = 0; table != nullptr && index < table->GetColorEntryCount(); ++index) {
-    const GDALColorEntry& entry = *table->GetColorEntry(index);
-    palette_.push_back(
-        {static_cast<float>(entry.c1), static_cast<float>(entry.c2), static_cast<float>(entry.c3)});
-  }
+  // GDAL makes up a palette for a TIFF whose white is zero, but not at every depth.
+  const GDALColorTable* const table = bands_ == 1 && !whiteIsZero(raster) ? first_.GetColorTable() : nullptr;
+  for (int index = 0; table != nullptr && index < table->GetColorEntryCount(); ++index)
+    palette_.push_back(*table->GetColorEntry(index));
 }
 
 Samples::~Samples() {
@@ -96,7 +124,13 @@ void Samples::describe(Description& description) const {
   description.channels = channels();
   description.isSigned = isInteger && (hasSignedBytes_ || GDALDataTypeIsSigned(type) != 0);
   description.largestCode = isInteger ? std::ldexp(1.0, description.isSigned ? bits - 1 : bits) - 1 : 0;
-  description.mayHaveVoids = !isInteger || nodata_ || mask_ != nullptr || !palette_.empty();
+  description.hasAlpha = alpha_ != nullptr || std::ranges::count(palette_, 0, &GDALColorEntry::c4) > 0;
+  description.mayHaveVoids = !isInteger || nodata_ || mask_ != nullptr || alpha_ != nullptr ||
+                             !palette_.empty() || coverage_.mayHaveGaps();
+  description.hasNodata = nodata_ && palette_.empty();
+  if (nodata_) description.nodata = *nodata_;
+  description.isLossy = channels() == 3 && hasLossyMember(raster_);
+  description.whiteIsZero = whiteIsZero(raster_);
   description.scale = first_.GetScale();
   description.offset = first_.GetOffset();
   int blockColumns = 1;
@@ -111,7 +145,7 @@ void Samples::describe(Description& description) const {
   }
 }
 
-bool Samples::read(const Window& window, float* values) {
+bool Samples::read(const Window& window, bool usesAlpha, float* values) {
   if (!readStored(window, values)) return false;
   const std::size_t pixels = static_cast<std::size_t>(window.columns) * window.rows;
   const std::span stored(values, pixels * bands_);
@@ -119,8 +153,10 @@ bool Samples::read(const Window& window, float* values) {
     for (float& value : stored) value -= value > 127 ? 256.0F : 0.0F;
   }
   if (nodata_) markNodata(stored);
-  if (mask_ != nullptr && !markMasked(window, stored)) return false;
-  if (!palette_.empty()) lookUpColours(pixels, values);
+  if (mask_ != nullptr && !markMasked(*mask_, window, stored)) return false;
+  if (alpha_ != nullptr && usesAlpha && !markMasked(*alpha_, window, stored)) return false;
+  if (coverage_.mayHaveGaps()) coverage_.markGaps(window, bands_, stored);
+  if (!palette_.empty()) lookUpColours(pixels, usesAlpha, values);
   return true;
 }
 
@@ -157,40 +193,45 @@ void Samples::reserveCache(const Window& window) {
     const std::int64_t sideBySide = (window.columns - 1) / across + 1;
     bytes = std::max(bytes, blockRowBytes(member, across) * sideBySide);
   });
-  cacheBytes_ = 1 + (mask_ != nullptr || driverOf(raster_) == "VRT" ? 2 * bytes : bytes);
+  cacheBytes_ = 1 + (mask_ != nullptr || alpha_ != nullptr || driverOf(raster_) == "VRT" ? 2 * bytes : bytes);
   growCache(cacheBytes_);
 }
 
 void Samples::markNodata(std::span<float> values) const {
-  const float nodata = *nodata_;
   if (bands_ == 1) {
+    const float nodata = nodata_->front();
     for (float& value : values) value = value == nodata ? kNan : value;
     return;
   }
   for (std::size_t red = 0; red < values.size(); red += 3) {
-    if (values[red] == nodata && values[red + 1] == nodata && values[red + 2] == nodata) values[red] = kNan;
+    if (std::equal(nodata_->begin(), nodata_->end(), &values[red])) values[red] = kNan;
   }
 }
 
-bool Samples::markMasked(const Window& window, std::span<float> values) {
-  maskBytes_.resize(values.size() / bands_);
-  if (mask_->RasterIO(GF_Read, window.column, window.row, window.columns, window.rows, maskBytes_.data(),
-                      window.columns, window.rows, GDT_Byte, 0, 0, nullptr) != CE_None) {
+/// Read as floats, since the alpha of a float image may lie between 0 and 1.
+bool Samples::markMasked(GDALRasterBand& mask, const Window& window, std::span<float> values) {
+  opacities_.resize(values.size() / bands_);
+  if (mask.RasterIO(GF_Read, window.column, window.row, window.columns, window.rows, opacities_.data(),
+                    window.columns, window.rows, GDT_Float32, 0, 0, nullptr) != CE_None) {
     return false;
   }
-  for (std::size_t pixel = 0; pixel < maskBytes_.size(); ++pixel) {
-    if (maskBytes_[pixel] == 0) values[pixel * bands_] = kNan;
+  for (std::size_t pixel = 0; pixel < opacities_.size(); ++pixel) {
+    if (!(opacities_[pixel] > 0)) values[pixel * bands_] = kNan;
   }
   return true;
 }
 
 /// From the end, so that each index is read before a colour lands on it.
-void Samples::lookUpColours(std::size_t pixels, float* values) const {
+void Samples::lookUpColours(std::size_t pixels, bool usesAlpha, float* values) const {
   for (std::size_t pixel = pixels; pixel-- > 0;) {
     const float index = values[pixel];
-    const bool isKnown = index >= 0 && index < static_cast<float>(palette_.size());
-    std::ranges::copy(isKnown ? palette_[static_cast<std::size_t>(index)] : std::array{kNan, kNan, kNan},
-                      values + 3 * pixel);
+    std::array colour{kNan, kNan, kNan};
+    if (index >= 0 && index < static_cast<float>(palette_.size())) {
+      const GDALColorEntry& entry = palette_[static_cast<std::size_t>(index)];
+      if (entry.c4 != 0 || !usesAlpha)
+        colour = {static_cast<float>(entry.c1), static_cast<float>(entry.c2), static_cast<float>(entry.c3)};
+    }
+    std::ranges::copy(colour, values + 3 * pixel);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "raster/gdal/coverage.hpp"
 #include "raster/gdal/text_grid.hpp"
 #include "raster/gdal_interface.hpp"
 
@@ -29,7 +30,7 @@ class Samples {
   void describe(Description& description) const;
 
   /// False if GDAL failed, having said why.
-  bool read(const Window& window, float* values);
+  bool read(const Window& window, bool usesAlpha, float* values);
 
  private:
   int channels() const { return palette_.empty() ? bands_ : 3; }
@@ -37,19 +38,21 @@ class Samples {
   bool readAs(GDALDataType type, const Window& window, void* samples);
   void reserveCache(const Window& window);
   void markNodata(std::span<float> values) const;
-  bool markMasked(const Window& window, std::span<float> values);
-  void lookUpColours(std::size_t pixels, float* values) const;
+  bool markMasked(GDALRasterBand& mask, const Window& window, std::span<float> values);
+  void lookUpColours(std::size_t pixels, bool usesAlpha, float* values) const;
 
   GDALDataset& raster_;
   GDALRasterBand& first_;
-  int bands_;  // How many are read: 1 or 3.
-  GDALRasterBand* mask_;
+  int bands_;              // How many are read: 1 or 3.
+  GDALRasterBand* mask_;   // May be null.
+  GDALRasterBand* alpha_;  // Likewise.
+  Coverage coverage_;
   bool hasSignedBytes_ = false;
   std::optional<TextGrid> text_;
-  std::optional<float> nodata_;
-  std::vector<std::array<float, 3>> palette_;
+  std::optional<std::array<float, 3>> nodata_;  // For each band.
+  std::vector<GDALColorEntry> palette_;
   std::vector<std::int16_t> shorts_;
-  std::vector<std::uint8_t> maskBytes_;
+  std::vector<float> opacities_;
   std::int64_t cacheBytes_ = 0;  // This reader's share of GDAL's block cache.
 };
 

@@ -8,17 +8,29 @@
 #include <cmath>
 #include <sstream>
 
+#include "base/error.hpp"
 #include "raster/gdal/dataset.hpp"
 #include "raster/length_units.hpp"
 
 namespace meshkiln::gdal {
 namespace {
 
-std::string verticalSystemUnit(GDALDataset& raster) {
-  const OGRSpatialReference* const system = raster.GetSpatialRef();
-  const char* name = nullptr;
-  if (system != nullptr && system->IsVertical() != 0) system->GetTargetLinearUnits("VERT_CS", &name);
-  return name == nullptr ? "" : name;
+/// Some programs write a word where they mean no unit.
+std::string unitOrNothing(const char* unit) {
+  return unit == nullptr || EQUAL(unit, "unknown") || EQUAL(unit, "unspecified") ? "" : unit;
+}
+
+std::string bandUnit(GDALDataset& raster) {
+  return unitOrNothing(raster.GetRasterBand(1)->GetUnitType());
+}
+
+/// By the attribute "positive" of the CF conventions, before which the HDF5 driver puts the variable's name.
+bool saysDepth(GDALDataset& raster) {
+  const auto isDown = [](const std::string& item) {
+    return EQUAL(item.c_str(), "positive=down") || hasEnding(item, {"_positive=down"});
+  };
+  return std::ranges::any_of(takeList(CSLDuplicate(raster.GetRasterBand(1)->GetMetadata())), isDown) ||
+         countsDepth(raster.GetSpatialRef());
 }
 
 /// GDAL reads the rest of an Arc/Info projection file, but not its line "Zunits FEET".
@@ -36,8 +48,8 @@ std::string arcInfoUnit(GDALDataset& raster) {
 }
 
 std::string ownHeightUnit(GDALDataset& raster) {
-  std::string unit = raster.GetRasterBand(1)->GetUnitType();
-  if (unit.empty()) unit = verticalSystemUnit(raster);
+  std::string unit = bandUnit(raster);
+  if (unit.empty()) unit = heightUnitOf(raster.GetSpatialRef());
   return unit.empty() ? arcInfoUnit(raster) : unit;
 }
 
@@ -80,21 +92,41 @@ bool differ(const std::string& one, const std::string& other) {
   return first && second && std::abs(*first / *second - 1) > 1e-4;
 }
 
-/// gdalwarp may convert the heights and keep the band's old unit.
-void warnIfContradicted(const std::string& ofBand, const std::string& ofSystem) {
-  if (!differ(ofBand, ofSystem)) return;
-  CPLError(CE_Warning, CPLE_AppDefined,
-           "its heights are taken in \"%s\", as its band says, though its coordinate system says \"%s\"; "
-           "gdal_edit.py -units corrects the band",
-           ofBand.c_str(), ofSystem.c_str());
+}  // namespace
+
+std::string heightUnitOf(const OGRSpatialReference* system) {
+  const char* name = nullptr;
+  if (system != nullptr && system->IsVertical() != 0) system->GetTargetLinearUnits("VERT_CS", &name);
+  return unitOrNothing(name);
 }
 
-}  // namespace
+bool countsDepth(const OGRSpatialReference* system) {
+  OGRAxisOrientation direction = OAO_Other;
+  if (system != nullptr && system->IsVertical() != 0) system->GetAxis("VERT_CS", 0, &direction);
+  return direction == OAO_Down;
+}
 
 void Units::include(GDALDataset& member) {
   if (member.GetRasterCount() == 0 || hasEnding(member.GetDescription(), {".msk", ".ovr"})) return;
   if (ground_.empty()) ground_ = ownGroundUnit(member);
   if (!bandNamesUnit_) includeHeights(member);
+  includeDirection(member);
+}
+
+void Units::includeDirection(GDALDataset& member) {
+  const bool isDepth = saysDepth(member);
+  if (&member == &raster_) rasterSaysDepth_ = isDepth;
+  if (driverOf(member) != "VRT") (isDepth ? hasDepthMember_ : hasHeightMember_) = true;
+  isComputed_ = isComputed_ || computes(member);
+}
+
+bool Units::areDepths() const {
+  // A mosaic that computes may have negated its members already.
+  if (rasterSaysDepth_ || isComputed_) return rasterSaysDepth_;
+  if (hasDepthMember_ && hasHeightMember_)
+    throw InputError(
+        "some of its members hold depths and others heights; negate the depths with gdal_calc.py");
+  return hasDepthMember_;
 }
 
 void Units::includeHeights(GDALDataset& member) {
@@ -102,13 +134,16 @@ void Units::includeHeights(GDALDataset& member) {
   const std::string unit = ownHeightUnit(member);
   if (&member == &raster_) {
     rasterNamesUnit_ = !unit.empty();
-    bandNamesUnit_ = *band.GetUnitType() != '\0';
-    warnIfContradicted(unit, verticalSystemUnit(member));
+    // gdalwarp may convert the heights and keep the band's old unit.
+    const std::string ofSystem = heightUnitOf(member.GetSpatialRef());
+    isAmbiguous_ = differ(unit, ofSystem);
+    if (isAmbiguous_) heights_ = ofSystem;
+    bandNamesUnit_ = !bandUnit(member).empty() && !isAmbiguous_;
   }
   isAmbiguous_ = isAmbiguous_ || computes(member) ||
                  band.GetScale() != raster_.GetRasterBand(1)->GetScale() || differ(unit, heights_);
   hasUnnamedMember_ = hasUnnamedMember_ || (unit.empty() && driverOf(member) != "VRT");
-  // Of several, the one that is worth a warning.
+  // Of several, one that is not the metre.
   if (heights_.empty() || (!unit.empty() && metresIn(heights_) == 1)) heights_ = unit;
 }
 

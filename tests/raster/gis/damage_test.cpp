@@ -202,7 +202,7 @@ TEST_CASE_FIXTURE(Gis, "a netCDF file with records must hold the last one") {
   checkRefused({cut("a.nc", 1)}, "119 bytes where at least 120");
 }
 
-TEST_CASE_FIXTURE(Gis, "a damaged mask is refused, and damaged notes get a warning") {
+TEST_CASE_FIXTURE(Gis, "a damaged side file is refused") {
   save("holed.asc", esriGrid(2, 2, "1 -9999 3 4"));
   translate("holed.asc", "a.tif", "-a_nodata none -mask mask");
   if (std::filesystem::exists("a.tif.msk")) {  // Newer versions of GDAL keep the mask inside.
@@ -210,9 +210,7 @@ TEST_CASE_FIXTURE(Gis, "a damaged mask is refused, and damaged notes get a warni
     checkRefused({"a.tif"}, "a.tif.msk");
   }
   save("b.tif.aux.xml", "<PAMDataset><PAMRasterBand");
-  const Reading reading({save("b.tif", load(six("c.tif")))});
-  CHECK(reading.values == kSix);
-  CHECK(contains(reading.warnings, "b.tif.aux.xml is damaged"));
+  checkRefused({save("b.tif", load(six("c.tif")))}, "b.tif.aux.xml is damaged");
 }
 
 TEST_CASE_FIXTURE(Gis, "no changed bit of a deflated block changes a height") {

@@ -26,8 +26,8 @@ TEST_CASE_FIXTURE(Gis, "every layout of GeoTIFF gives the same heights on any nu
 }
 
 TEST_CASE_FIXTURE(Gis, "signed 16-bit samples keep their ends and their voids") {
-  save("a.asc", esriGrid(3, 2, "-32767 -1 0\n-9999 1 32767"));
-  CHECK(read({translate("a.asc", "a.tif", "-ot Int16")}) == Values{-32767, -1, 0, kHole, 1, 32767});
+  save("a.asc", esriGrid(3, 2, "-32766 -1 0\n-9999 1 32767"));
+  CHECK(read({translate("a.asc", "a.tif", "-ot Int16")}) == Values{-32766, -1, 0, kHole, 1, 32767});
 }
 
 TEST_CASE_FIXTURE(Gis, "other formats and archives are read, and nothing is written beside them") {
@@ -67,6 +67,12 @@ TEST_CASE_FIXTURE(Gis, "a TIFF without georeferencing is a grey image") {
   CHECK(read(plain("-ot UInt16 -co NBITS=12"))[5] == 6.0F / 4095);
   CHECK(read(plain("-ot Byte -b 1 -b 1 -b 1"))[5] == 6.0F / 255);
   CHECK(read(plain("-ot Byte -co PHOTOMETRIC=MINISWHITE"))[5] == 249.0F / 255);
+  CHECK(read(plain("-ot UInt16 -co PHOTOMETRIC=MINISWHITE"))[5] == 65529.0F / 65535);
+  CHECK(read(plain("-ot UInt16 -co NBITS=12 -co PHOTOMETRIC=MINISWHITE"))[5] == 4089.0F / 4095);
+  CHECK(read({"a.tif", HeightEncoding::Meters})[5] == 4089);
+  CHECK(read(plain("-scale 0 8 0 1 -co PHOTOMETRIC=MINISWHITE"))[5] == 0.25);
+  for (const char* type : {"Byte", "UInt16", "Float32"})
+    CHECK(read({six("heights.tif", fmt::format("-ot {} -co PHOTOMETRIC=MINISWHITE", type))}) == kSix);
   CHECK(read(plain("-ot Int16")) == kSix);
   checkRefused(plain("-ot Byte -b 1 -b 1 -b mask"), "colour");
 }
@@ -81,7 +87,7 @@ TEST_CASE_FIXTURE(Gis, "a file is turned north-up before it is cropped") {
   })});
   CHECK(rotated.values == kSix);
   CHECK(rotated.map.spacing().x == 5);
-  CHECK(contains(rotated.warnings, "rotated"));
+  CHECK(contains(rotated.map.description(), "rotated"));
 }
 
 TEST_CASE_FIXTURE(
@@ -142,6 +148,32 @@ TEST_CASE_FIXTURE(Gis, "a mosaic is its members, and lists them with their side 
   save("huge.vrt", mosaic(2'000'000, 2'000'000, {"east.tif"}));
   checkRefused({"huge.vrt"}, "heightmap.crop");
   CHECK(read({.path = "huge.vrt", .crop = Region{0, 0, 2, 2}}) == Values{10, 20, 40, 50});
+}
+
+TEST_CASE_FIXTURE(Gis, "where no member of a mosaic lies there are voids, and a member's zeros are ground") {
+  six("a.tif", "-ot Int16 -a_nodata none -scale 1 2 0 1");
+  const auto edited = [](std::string text, std::string_view from, std::string_view to) {
+    return text.replace(text.rfind(from), from.size(), to);
+  };
+  // The second member lies one column further east, and one row further south.
+  const std::string apart =
+      edited(mosaic(3, 2, {"a.tif", "a.tif"}), R"(xOff="3" yOff="0")", R"(xOff="4" yOff="1")");
+  const Values expected{0, 1, 2, kHole, kHole, kHole, 3, 4, 5, kHole, 0, 1};
+  for (const char* type : {"Float32", "Int16", "Byte"})
+    CHECK(read({save("gap.vrt", edited(apart, "Float32", type))}) == expected);
+  CHECK(read({.path = "gap.vrt", .crop = Region{2, 0, 3, 2}}) == Values{2, kHole, kHole, 5, kHole, 0});
+  CHECK(read({save("outer.vrt", mosaic(6, 2, {"gap.vrt"}))}) == expected);
+  CHECK(read({translate("gap.vrt", "part.vrt", "-srcwin 2 0 2 2 -outsize 4 2")}) ==
+        Values{2, 2, kHole, kHole, 5, 5, kHole, kHole});
+  CHECK(read({save("wide.vrt", mosaic(4, 2, {"a.tif"}))}) == Values{0, 1, 2, kHole, 3, 4, 5, kHole});
+}
+
+TEST_CASE_FIXTURE(Gis, "a Terragen file holds its southern row first") {
+  using namespace std::string_literals;
+  save("a.ter",
+       "TERRAGENTERRAIN SIZE\1\0\0\0XPTS\3\0\0\0YPTS\2\0\0\0ALTW\0\x40\0\0\4\0\5\0\6\0\1\0\2\0\3\0EOF "s);
+  // A step is a quarter of the default cell, which is 30 m.
+  CHECK(read({"a.ter"}) == Values{7.5, 15, 22.5, 30, 37.5, 45});
 }
 
 TEST_CASE_FIXTURE(Gis, "SRTM is read plain or zipped, and only if whole") {

@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(Gis, "a text grid may be UTF-16") {
 TEST_CASE_FIXTURE(Gis, "a grid with a byte-order mark keeps its coordinate system") {
   translate(save("plain.asc", esriGrid(2, 2, "1.5 2 3 4")), "feet.asc", "-a_srs EPSG:2227");
   std::filesystem::remove("feet.asc.aux.xml");
-  const Reading reading({save("feet.asc", kMark + load("feet.asc"))});
+  const Reading reading({.path = save("feet.asc", kMark + load("feet.asc")), .unit = HeightUnit::Feet});
   CHECK(reading.map.spacing().x == doctest::Approx(3.048006));
   CHECK(reading.map.files().back().filename() == "feet.prj");
 }
