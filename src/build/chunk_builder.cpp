@@ -122,7 +122,8 @@ void ChunkBuilder::paintGrid() {
   if (scene_.paints(PaintKind::Texture)) {
     const Paint& paint = *terrain_->paint;
     const Image image = paint.painter->bake(heights_, region(), {paint.textureSize, scene_.chunkSide - 1});
-    built_.bakedTexture = std::make_shared<Texture>(Texture{"albedo", "png", encodePng(image), false});
+    built_.bakedTexture = std::make_shared<Texture>(Texture{
+        .name = "albedo", .extension = "png", .bytes = encodePng(image), .repeats = false, .isBaked = true});
     built_.bakedMaterial = std::make_shared<Material>(*chunk_.patches.front().sheet->material);
     built_.bakedMaterial->texture = built_.bakedTexture;
     grid_.submeshes.front().material = built_.bakedMaterial;

@@ -2,73 +2,86 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/common.hpp>
 
+#include "base/text.hpp"
 #include "build/maps.hpp"
 
 namespace meshkiln {
 namespace {
 
-/// The worst rounding along an axis, as a share of its spacing.
-double worstRounding(const Axis& axis, const Scene& scene) {
-  const Axis stored =
-      scene.style.chunkOrigin ? Axis{std::min(axis.cells, scene.chunkSide - 1), axis.spacing, false} : axis;
-  double worst = 0;
-  for (int index = 0; index <= stored.cells; ++index) {
-    const double exact = stored.position(index) * scene.style.scale;
-    worst = std::max(worst, std::abs(static_cast<float>(exact) - exact));
+void checkGroundRounding(const Job& job) {
+  const double rounding = job.scene.groundRounding();
+  if (rounding <= kToleratedRounding) return;
+  const OutputConfig& output = job.config.output;
+  const std::string harm = fmt::format("floats round positions by {:.1f}% of the spacing", 100 * rounding);
+  const bool isLocal = job.scene.style.chunkOrigin || job.scene.style.snap;
+  // Stored presets name their origin, and have to keep building.
+  if (output.origin != Origin::Auto) {
+    job.options.warn(fmt::format("{}: {}; {}", job.config.place("output.origin"), harm,
+                                 isLocal ? "use smaller chunks" : "set it to auto"));
+  } else if (isLocal) {
+    throw InputError("{}: within so large a chunk, {}; use smaller chunks", job.config.place("chunk"), harm);
+  } else {
+    throw InputError(
+        "{}: {}, and one {} file cannot give each chunk its own output.origin; write glb, gltf or obj, or a "
+        "folder with -o DIR/, or centre the ground",
+        job.config.placeOfSize(), harm, output.format->extension);
   }
-  return worst / (axis.spacing * scene.style.scale);
+}
+
+/// Heights are floats from their source on, so no origin or format can help them.
+void checkHeightRounding(const Job& job) {
+  const Terrain& terrain = *job.scene.terrain;
+  const Shaping& shaping = terrain.shaping;
+  // A file's own elevations are as fine in the mesh as they were when they were read.
+  if (terrain.heightmap && terrain.heightmap->isElevation() && shaping.low == shaping.sourceLow &&
+      shaping.high == shaping.sourceHigh)
+    return;
+  const double highest = std::max(std::abs(shaping.low), std::abs(shaping.high)) * shaping.exaggeration;
+  const double spacing = std::min(terrain.lattice.x.spacing, terrain.lattice.z.spacing);
+  if (floatStep(highest) / 2 <= kToleratedRounding * spacing) return;
+  throw InputError(
+      "{}: floats round heights near {:g} by over 1% of the spacing of {:g}; bring height nearer to 0, or "
+      "widen the spacing",
+      job.config.place("height"), highest, spacing);
+}
+
+bool neighboursPrintAlike(const Axis& axis, double scale, int decimals) {
+  for (int place = 0; place < decimals; ++place) scale *= 10;
+  const auto printed = [&](int index) { return std::nearbyint(axis.position(index) * scale); };
+  if (axis.spacing * scale > 1) return false;
+  for (int index = 0; index < axis.cells; ++index) {
+    if (printed(index) == printed(index + 1)) return true;
+  }
+  return false;
+}
+
+/// The user may ask for few decimals, but not for so few that cells collapse.
+void checkDecimals(const Job& job) {
+  const Scene& scene = job.scene;
+  for (const Sheet& sheet : scene.grid.sheets()) {
+    for (const Axis& axis : {sheet.across.axis, sheet.down.axis}) {
+      if (!neighboursPrintAlike(axis, scene.style.scale, scene.precision)) continue;
+      throw InputError("{}: with {}, vertices that are {:g} apart fall together; raise it, or remove it",
+                       job.config.place("output.precision"), counted(scene.precision, "decimal"),
+                       axis.spacing * scene.style.scale);
+    }
+  }
 }
 
 }  // namespace
 
-void warnOfVoidsInHeightMap(const Job& job, const MapRequest& map) {
-  const Terrain& terrain = *job.scene.terrain;
-  if (map.kind != MapRequest::Kind::Height || !terrain.heightmap || !terrain.heightmap->mayHaveVoids())
-    return;
-  const Shaping& shaping = terrain.shaping;
-  const std::optional<float>& holeHeight = job.config.terrain->holeHeight;
-  const double height = holeHeight.value_or(0) / shaping.exaggeration;
-  if (holeHeight && (height - shaping.low) * (height - shaping.high) > 0) {
-    job.options.warn(
-        fmt::format("{}: heightmap.holes, {:g}, is outside its range, and is stored as the nearest end",
-                    map.path.string(), *holeHeight));
-  } else if (!holeHeight && !holdsFloats(map)) {
-    job.options.warn(
-        fmt::format("{}: stores voids as the lowest height; set heightmap.holes to fill, or write .r32",
-                    map.path.string()));
-  }
+void checkMapHoldsVoids(const Job& job, const MapRequest& map) {
+  if (map.kind != MapRequest::Kind::Height || !job.scene.hasHoles() || holdsFloats(map)) return;
+  throw InputError(
+      "--map {}: cannot hold the voids of {}; set heightmap.holes to fill or to a height, or write .r32",
+      map.path.string(), job.scene.terrain->heightmap->path().string());
 }
 
-void warnOfRounding(const Job& job) {
-  constexpr double kTolerated = 0.01;
-  const Scene& scene = job.scene;
-  const Warn& warn = job.options.warn;
-  double worst = 0;
-  for (const Sheet& sheet : scene.grid.sheets())
-    worst = std::max({worst, worstRounding(sheet.across.axis, scene), worstRounding(sheet.down.axis, scene)});
-  if (worst > kTolerated) {
-    warn(fmt::format(
-        "{}: rounding to floats moves positions by {:.1f}% of the spacing; set output.origin to chunk",
-        job.config.placeOfSize(), 100 * worst));
-  }
-  if (!scene.terrain) return;
-  const Lattice& lattice = scene.terrain->lattice;
-  const Shaping& shaping = scene.terrain->shaping;
-  const double highest = std::max(std::abs(shaping.low), std::abs(shaping.high)) * shaping.exaggeration;
-  const double halfStep =
-      highest > 0 ? std::ldexp(1.0, std::ilogb(highest) - std::numeric_limits<float>::digits) : 0;
-  const glm::dvec2 offset = glm::abs(job.config.terrain->noise.offset);
-  if (std::max(offset.x / lattice.x.spacing, offset.y / lattice.z.spacing) * 0x1p-53 > kTolerated) {
-    warn("noise.offset: rounding moves samples this far out by over 1% of the spacing; bring it nearer to 0");
-  }
-  if (halfStep > kTolerated * std::min(lattice.x.spacing, lattice.z.spacing)) {
-    warn(
-        fmt::format("height: rounding to floats moves heights near {:g} by over 1% of the spacing; bring "
-                    "them nearer to 0",
-                    highest));
-  }
+void checkRounding(const Job& job) {
+  checkGroundRounding(job);
+  if (job.scene.terrain) checkHeightRounding(job);
+  if (job.format().printsDecimals) checkDecimals(job);
 }
 
 }  // namespace meshkiln

@@ -1,14 +1,15 @@
 #pragma once
 
-// Whether the files can hold the ground that was asked for.
+// Refusals of files that could not hold the ground that was asked for.
 
 #include "build/job.hpp"
 
 namespace meshkiln {
 
-void warnOfVoidsInHeightMap(const Job& job, const MapRequest& map);
+/// A height map of whole numbers has no value for a void.
+void checkMapHoldsVoids(const Job& job, const MapRequest& map);
 
-/// Warns where positions do not fit in floats.
-void warnOfRounding(const Job& job);
+/// A mesh's positions must fit in floats, and stay apart when they are printed.
+void checkRounding(const Job& job);
 
 }  // namespace meshkiln

@@ -46,8 +46,8 @@ std::vector<Image> bandsOf(const MapRequest& map, const Terrain& terrain, const 
                            const Region& band) {
   switch (map.kind) {
     case Kind::Height:
-      return {holdsFloats(map) ? floatHeightMap(heights, band, terrain.shaping)
-                               : shortHeightMap(heights, band, terrain.shaping)};
+      return {holdsFloats(map) ? floatHeightMap(heights, band, terrain.mapShaping)
+                               : shortHeightMap(heights, band, terrain.mapShaping)};
     case Kind::Normal:
       return {normalMap(heights, terrain.lattice, band)};
     case Kind::Color:

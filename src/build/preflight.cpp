@@ -52,7 +52,7 @@ void prepareOutputs(const Job& job) {
       removeAbandonedTemporariesBeside(path, job.scene.grid.total().samples);
   }
   for (const MapRequest& map : maps) {
-    warnOfVoidsInHeightMap(job, map);
+    checkMapHoldsVoids(job, map);
     checkDisk(job, map.path, leastBytesOf(map, *job.scene.terrain));
   }
 }

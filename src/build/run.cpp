@@ -61,7 +61,7 @@ void writeMeshes(const Job& job, Sink& sink, Index& index) {
   const Shard shard = job.options.shard.value_or(Shard());
   const Plan plan = Plan(job.scene).where([&](std::uint32_t chunk) { return shard.owns(chunk); });
   sink.check(plan);
-  warnOfRounding(job);
+  checkRounding(job);
   const Plan toBuild = sink.open(plan);
   buildChunks(job, toBuild, sink);
   sink.close();

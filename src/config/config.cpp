@@ -1,5 +1,7 @@
 #include "config/config.hpp"
 
+#include <climits>
+
 #include "config/resolve.hpp"
 #include "config/sources.hpp"
 
@@ -38,7 +40,6 @@ void dismissMeshKeys(Settings& settings, Config& config) {
       config.output.makesMap(MapRequest::Kind::Color) &&
       std::ranges::any_of(paint->layers, [](const LayerConfig& layer) { return layer.texture.has_value(); });
   if (!textured) settings.dismiss("center", "without -o");
-  settings.forgetUnreadOfBuiltIns();
   config.style = {};
   config.fit.reset();
   config.output.precision.reset();
@@ -60,10 +61,10 @@ void warnOfUnseenName(const Config& config, const Warn& warn) {
 
 std::string Config::placeOfSize() const {
   if (!terrain) return place("resolution");
-  for (const char* key : {"samples", "size", "heightmap"}) {
-    if (settings.given(key)) return place(key);
-  }
-  return "samples";
+  const auto order = [&](const char* key) {
+    return settings.given(key) ? settings.sourceOf(key)->order : INT_MIN;
+  };
+  return place(std::ranges::max({"samples", "size", "heightmap"}, {}, order));
 }
 
 std::vector<TextureConfig> Config::textures() const {
@@ -86,8 +87,8 @@ Config configOf(Settings gathered, const Request& request) {
   resolveOutput(settings, config);
   if (config.type() == ShapeType::Terrain) {
     config.terrain = resolveTerrain(settings);
-    config.terrain->paint = resolvePaint(settings, config);
     config.terrain->detail = resolveDetail(settings, config);
+    config.terrain->paint = resolvePaint(settings, config);
   } else {
     config.axes = resolveAxes(settings);
   }

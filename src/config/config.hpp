@@ -47,11 +47,12 @@ struct PaintConfig {
   int textureSize = 0;              // Texels a side, for Texture.
 };
 
-/// A terrain's grid as it was given. Two of the three decide it, and a heightmap supplies those left open.
+/// A terrain's grid as it was given. Which of the keys count depends on the heightmap, so the Scene decides.
 struct GridConfig {
   struct Pair {
     glm::dvec2 value;  // Along X and Z.
     bool isOneNumber;  // For a heightmap it then sets the longer side alone.
+    int order;         // Of its source.
   };
 
   std::optional<Pair> samples;
@@ -90,6 +91,8 @@ struct Collider {
   bool ownFile = true;             // Otherwise it is a node inside the mesh's file.
 };
 
+enum class Origin { Auto, World, Chunk };
+
 /// Which files to write.
 struct OutputConfig {
   Destination destination;
@@ -97,9 +100,12 @@ struct OutputConfig {
   std::optional<int>
       precision{};  // Decimals, for a text format. The scene raises the default to suit its grid.
   bool compress = false;
+  Origin origin = Origin::Auto;  // The scene decides what Auto is.
   std::vector<MapRequest> maps{};
 
   bool writesMeshes() const { return destination.kind != Destination::Kind::None; }
+  /// Whether a node or a manifest can say where a chunk lies. Needs a format.
+  bool placesChunks() const { return format->holdsOffsets || destination.kind == Destination::Kind::Folder; }
   bool makesMap(MapRequest::Kind kind) const {
     return std::ranges::any_of(maps, [&](const MapRequest& map) { return map.kind == kind; });
   }

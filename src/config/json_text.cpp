@@ -68,8 +68,12 @@ std::string madeStrict(std::string text) {
   return text;
 }
 
-/// What is wrong at the end of `read`, the text that the parser took before it gave up.
-std::string_view syntaxRemedy(std::string_view read, std::string_view complaint) {
+/// What is wrong just before `position`, where the parser gave up.
+std::string_view syntaxRemedy(std::string_view text, std::size_t position, std::string_view complaint) {
+  const std::string_view read = text.substr(0, position);
+  if (read.ends_with('`')) return "a backtick; remove the Markdown fence around the preset";
+  const std::string_view word = text.substr(read.find_last_not_of("abcdefghijklmnopqrstuvwxyz") + 1);
+  if (word.starts_with("nan") || word.starts_with("inf")) return "not a finite number; write one, or null";
   const std::size_t beforeDigits = read.find_last_not_of("0123456789");
   if (beforeDigits != kNone && beforeDigits > 0 && beforeDigits + 1 < read.size() &&
       read[beforeDigits] == ',' && isDigit(read[beforeDigits - 1])) {
@@ -113,7 +117,7 @@ class Checker : public nlohmann::json_sax<Json> {
   bool parse_error(std::size_t position, const std::string&, const Json::exception& error) override {
     const std::string_view read = text_.substr(0, position);
     throw InputError("{}: line {}: {}", place(), std::count(read.begin(), read.end(), '\n') + 1,
-                     syntaxRemedy(read, error.what()));
+                     syntaxRemedy(text_, position, error.what()));
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "base/text.hpp"
 
@@ -63,6 +64,13 @@ struct Suggestion {
   std::string text;
 };
 
+/// The typing slips between two spellings, if they are at most one in four letters.
+std::optional<std::size_t> slipsIfClose(const std::string& typed, const std::string& known) {
+  std::size_t slips = editsBetween(typed, known);
+  if (slips == 2 && std::ranges::is_permutation(typed, known)) slips = 1;  // Two letters changed places.
+  return 4 * slips <= std::max(typed.size(), known.size()) ? std::optional(slips) : std::nullopt;
+}
+
 /// A key in another group costs more, so it wins only when it is spelled much more alike.
 void findNearest(std::span<const Key> keys, const std::string& path, const std::string& wanted,
                  const std::string& wantedGroup, ShapeType type, Suggestion& best) {
@@ -72,10 +80,11 @@ void findNearest(std::span<const Key> keys, const std::string& path, const std::
     // A list's keys stand below an item's number.
     const bool sameGroup =
         path == wantedGroup || path == wantedGroup.substr(0, wantedGroup.find_last_not_of(".0123456789") + 1);
-    const std::size_t edits =
-        std::min(editsBetween(wanted, plainSpelling(key.name)), editsBetween(wanted, plainSpelling(keyPath)));
-    const std::size_t cost = sameGroup ? 2 * edits : 4 * edits + 1;
-    if (cost < best.cost) {
+    for (const std::string& spelling : {plainSpelling(key.name), plainSpelling(keyPath)}) {
+      const std::optional<std::size_t> slips = slipsIfClose(wanted, spelling);
+      if (!slips) continue;
+      const std::size_t cost = sameGroup ? 2 * *slips : 4 * *slips + 1;
+      if (cost >= best.cost) continue;
       best = {cost, sameGroup || path.empty() ? fmt::format("\"{}\"", key.name)
                                               : fmt::format(R"("{}" inside "{}")", key.name, path)};
       if (!sameGroup && path.empty()) best.text += " at the top level";
@@ -114,13 +123,13 @@ std::string suggestKey(std::string_view name, std::span<const Key> group, const 
   constexpr std::size_t kLongestCompared = 64;
   Suggestion best;
   findNearest(presetKeys(), "", plainSpelling(name.substr(0, kLongestCompared)), groupPath, type, best);
-  std::string remedy = fmt::format("did you mean {}?", best.text);
-  if (best.cost <= name.size()) return remedy;
+  if (!best.text.empty()) return fmt::format("did you mean {}?", best.text);
+  if (groupPath.empty()) return "`meshkiln schema` lists the keys";
   std::vector<std::string_view> names;
   for (const Key& key : group) {
     if (key.appliesTo(type)) names.push_back(key.name);
   }
-  return fmt::format("{} A key here is {}", remedy, listChoices(names));
+  return "a key here is " + listChoices(names);
 }
 
 std::string joinPath(std::string_view group, std::string_view name) {

@@ -80,8 +80,8 @@ std::string plainSpelling(std::string_view word);
 /// The row for `name` in any spelling: that of `type` if there is one, else another shape's, else null.
 const Key* findKey(std::span<const Key> keys, std::string_view name, ShapeType type);
 
-/// The remedy for an unknown key in the group at `groupPath`: the nearest known key, and the group's own if
-/// that is not close.
+/// The remedy for an unknown key in the group at `groupPath`: the nearest known key if that is close, and
+/// otherwise what the keys are.
 std::string suggestKey(std::string_view name, std::span<const Key> group, const std::string& groupPath,
                        ShapeType type);
 

@@ -71,8 +71,9 @@ Keys outputKeys() {
        "The up axis; for STL the default is z, which turns (x, y, z) into (x, -z, y)."},
       {"scale", number(1e-6, 1e6), "1", "Multiplies all positions."},
       {"fit", length(), "", "Scales so that the longer ground side has this length. Not with output.scale."},
-      {"origin", oneOf({"world", "chunk"}), R"("world")",
-       "chunk starts positions at each chunk's north-west corner. Needs glTF or a folder."},
+      {"origin", oneOf({"auto", "world", "chunk"}), R"("auto")",
+       "chunk starts positions at each chunk's north-west corner, and needs glTF or a folder. auto does so "
+       "only where floats cannot hold the ground."},
       {"normals", {Kind::Boolean}, "true", "Whether to write normals.", "the format is not stl"},
       {"uvs", {Kind::Boolean}, "true", "Whether to write texture coordinates.", "the format is not stl"},
       {"precision", integer(0, 17), "6",
@@ -273,7 +274,8 @@ Keys paintKeys() {
        .needs = "the format holds colours, or a color or splat map is made",
        .members = layerKeys()},
       {"paint", oneOf({"vertex", "texture", "submesh"}), "",
-       "How layers are stored. By default texture if a layer has one, else vertex.",
+       "How layers are stored. By default texture if a layer has one or a smooth mesh is simplified, else "
+       "vertex.",
        "there are layers and the format holds colours"},
       {"textureSize", integer(2, 8192), "1024", "Texels along each side of a chunk's baked texture.",
        "paint is texture"},
@@ -313,7 +315,8 @@ Keys terrainKeys() {
       {"samples",
        integer(2, kMaxSamples, 2, {"auto"}),
        automatic,
-       "Vertices along each side. Any two of samples, spacing and size give the third; else 239, or the "
+       "Vertices along each side. The latest two of samples, spacing and size give the third; else 239, or "
+       "the "
        "heightmap's.",
        "",
        {{"samples"}}},

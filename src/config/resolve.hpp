@@ -16,6 +16,7 @@ bool holdsMaterials(const OutputConfig& output);
 /// The grid and the heights.
 TerrainConfig resolveTerrain(Settings& settings);
 
+/// Needs the detail.
 std::optional<PaintConfig> resolvePaint(Settings& settings, const Config& config);
 
 Detail resolveDetail(Settings& settings, const Config& config);

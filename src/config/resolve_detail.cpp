@@ -35,15 +35,12 @@ void checkLevelRises(const std::string& place, std::size_t level, double error, 
 
 Detail resolveDetail(Settings& settings, const Config& config) {
   Detail detail;
+  settings.keepLaterOf("maxTriangles", "maxError");
   for (const char* key : {"maxError", "maxTriangles", "base"}) {
     if (settings.given(key)) checkTopology(settings, config, key);
   }
   detail.maxError = settings.readIf<double>("maxError");
   detail.maxTriangles = settings.readIf<double>("maxTriangles");
-  if (detail.maxError && detail.maxTriangles) {
-    throw InputError("{}: cannot go with {}; remove one, or set it to null", settings.place("maxTriangles"),
-                     settings.place("maxError"));
-  }
   detail.lods = resolveLods(settings, config, detail.maxError.value_or(0));
   if (settings.given("base")) detail.base = settings.number("base");
   detail.solidPerChunk = config.output.destination.kind == Destination::Kind::Folder;

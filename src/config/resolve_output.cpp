@@ -61,8 +61,7 @@ void checkFormatHolds(const Settings& settings, const Config& config) {
                      config.output.format->extension, std::get<std::string>(settings.peek("topology")),
                      formatsThat(holdsTopology));
   }
-  if (config.style.chunkOrigin && !config.output.format->holdsOffsets &&
-      config.output.destination.kind != Destination::Kind::Folder) {
+  if (config.style.chunkOrigin && !config.output.placesChunks()) {
     throw InputError("{}: one {} file cannot place its chunks; write {}, or a folder with -o DIR/",
                      settings.place("output.origin"), config.output.format->extension,
                      formatsThat([](const Format& one) { return one.holdsOffsets; }));
@@ -70,10 +69,7 @@ void checkFormatHolds(const Settings& settings, const Config& config) {
 }
 
 void resolveScale(Settings& settings, Config& config) {
-  if (settings.given("output.fit") && settings.given("output.scale")) {
-    throw InputError("{}: cannot go with {}; remove one, or set it to null", settings.place("output.fit"),
-                     settings.place("output.scale"));
-  }
+  settings.keepLaterOf("output.fit", "output.scale");
   if (settings.given("output.fit")) config.fit = settings.number("output.fit");
   // Left out of the resolved preset unless given, so that output.fit can be added to that.
   if (settings.given("output.scale")) config.style.scale = settings.number("output.scale");
@@ -106,7 +102,8 @@ void resolveOutput(Settings& settings, Config& config) {
   for (const char* key : {"output.normals", "output.uvs", "output.compress"}) {
     if (format == nullptr && !settings.given(key)) settings.resolve(key);
   }
-  style.chunkOrigin = settings.text("output.origin") == "chunk";
+  config.output.origin = settings.choice<Origin>("output.origin");
+  style.chunkOrigin = config.output.origin == Origin::Chunk;
   checkFormatHolds(settings, config);
   resolveScale(settings, config);
 }

@@ -66,12 +66,21 @@ void checkPaintFits(const Settings& settings, const Config& config, PaintKind ki
   if (kind == PaintKind::Texture && !config.style.uvs) refuse("UVs", "output.uvs to true");
 }
 
+/// Vertex colours would smear across the large triangles of a simplified mesh. Flat faces are meant to have
+/// one colour each, and a material's own texture would be lost to a baked one.
+bool bakesForDetail(const Settings& settings, const Config& config) {
+  const Detail& detail = config.terrain->detail;
+  return (detail.adaptive() || !detail.lods.empty()) && !config.style.flat && config.style.uvs &&
+         holdsMaterials(config.output) && !settings.given("material.texture");
+}
+
 PaintKind resolveKind(Settings& settings, const Config& config, std::span<const LayerConfig> layers) {
   if (settings.given("paint")) return settings.choice<PaintKind>("paint");
   const bool textured =
       std::ranges::any_of(layers, [](const LayerConfig& one) { return one.texture.has_value(); });
-  const bool baked = textured && hasFaces(config.style.topology) &&
-                     (config.output.format == nullptr || config.output.format->holdsMaterials);
+  const bool baked = bakesForDetail(settings, config) ||
+                     (textured && hasFaces(config.style.topology) &&
+                      (config.output.format == nullptr || config.output.format->holdsMaterials));
   if (config.output.format != nullptr) settings.resolve("paint", std::string(baked ? "texture" : "vertex"));
   return baked ? PaintKind::Texture : PaintKind::Vertex;
 }
@@ -124,6 +133,9 @@ std::optional<PaintConfig> resolvePaint(Settings& settings, const Config& config
   paint.kind = resolveKind(settings, config, layers);
   checkPaintFits(settings, config, *paint.kind);
   if (paint.kind == PaintKind::Texture) paint.textureSize = settings.integer("textureSize");
+  // The format, which is not known yet, may hold no texture.
+  if (config.output.format == nullptr && !settings.given("paint") && !settings.given("textureSize"))
+    settings.resolve("textureSize");
   if (paint.kind != PaintKind::Submesh) return paint;
   checkNamesDiffer(settings, layers);
   for (std::size_t index = 0; index < layers.size() && !onMap; ++index)

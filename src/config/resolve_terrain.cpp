@@ -54,8 +54,10 @@ HeightmapOptions resolveHeightmapOptions(Settings& settings) {
 GridConfig resolveGrid(Settings& settings) {
   const auto pairAt = [&](const char* key) -> std::optional<GridConfig::Pair> {
     const KeyValue value = settings.read(key);
-    if (const auto* const pair = std::get_if<Numbers>(&value)) return {{{(*pair)[0], (*pair)[1]}, false}};
-    if (const auto* const both = std::get_if<double>(&value)) return {{glm::dvec2(*both), true}};
+    const int order = settings.given(key) ? settings.sourceOf(key)->order : 0;
+    if (const auto* const pair = std::get_if<Numbers>(&value))
+      return {{{(*pair)[0], (*pair)[1]}, false, order}};
+    if (const auto* const both = std::get_if<double>(&value)) return {{glm::dvec2(*both), true, order}};
     return std::nullopt;
   };
   return {pairAt("samples"), pairAt("spacing"), pairAt("size"), settings.isOn("center")};

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "config/refusals.hpp"
 #include "config/user_path.hpp"
 
 namespace meshkiln {
@@ -81,9 +82,10 @@ void Settings::apply(const std::string& path, const Json& value, const Source& s
 void Settings::set(const Found& found, const Json& value, const Source& source) {
   if (found.key == nullptr || (value.is_object() && !found.key->members.empty() && !found.isList())) {
     if (found.key != nullptr) given_[found.path] = {true, source};
+    Refusals refusals;
     for (const auto& member : value.items())
-      set(memberOf(found, member.key(), source), member.value(), source);
-    return;
+      refusals.attempt([&] { set(memberOf(found, member.key(), source), member.value(), source); });
+    return refusals.throwIfAny();
   }
   const std::string place = source.name + ": " + found.path;
   if (found.isItem) throw InputError("{}: {} is not allowed; write an object", place, shown(value));
@@ -106,8 +108,18 @@ void Settings::setList(const Found& list, const Json& value, const Source& sourc
   eraseTree(given_, list.path);
   if (value.empty()) return;
   given_[list.path] = {length, source};
+  Refusals refusals;
   for (std::size_t item = 0; item < value.size(); ++item)
-    set(itemOf(list, std::to_string(item), source), value[item], source);
+    refusals.attempt([&] { set(itemOf(list, std::to_string(item), source), value[item], source); });
+  refusals.throwIfAny();
+}
+
+void Settings::keepLaterOf(const std::string& one, const std::string& other) {
+  if (!given(one) || !given(other)) return;
+  const int lead = sourceOf(one)->order - sourceOf(other)->order;
+  if (lead == 0)
+    throw InputError("{}: cannot go with {}; remove one, or set it to null", place(one), place(other));
+  given_.erase(lead > 0 ? other : one);
 }
 
 const Source* Settings::sourceOf(const std::string& path) const {
@@ -177,19 +189,19 @@ std::string Settings::whyUnread(const std::string& path) const {
   return key.needs.empty() ? "here" : fmt::format("unless {}", key.needs);
 }
 
-void Settings::forgetUnreadOfBuiltIns() {
-  std::erase_if(given_, [&](const auto& entry) {
-    return entry.second.source.builtIn && !resolved_.contains(entry.first);
-  });
-}
-
 void Settings::warnOfUnread(const Warn& warn) const {
+  const auto isOwn = [&](const std::string& path) { return given(path) && !sourceOf(path)->inherited; };
   for (const auto& [path, value] : given_) {
-    const std::string group = groupOf(path);
-    if (resolved_.contains(path) || !(group.empty() || resolved_.contains(group))) continue;
-    const std::string remedy =
-        value.source.builtIn ? fmt::format("--set {}=null drops it", path) : "remove it";
-    warn(fmt::format("{}: has no effect {}; {}", place(path), whyUnread(path), remedy));
+    if (!isOwn(path) || resolved_.contains(path)) continue;
+    // The outermost group that is unread has the reason, and the outermost of the user's has the warning.
+    std::string outermost = path;
+    bool isCovered = false;
+    for (std::string group = groupOf(path); !group.empty() && !resolved_.contains(group);
+         group = groupOf(group)) {
+      outermost = group;
+      isCovered = isCovered || isOwn(group);
+    }
+    if (!isCovered) warn(fmt::format("{}: has no effect {}; remove it", place(path), whyUnread(outermost)));
   }
 }
 

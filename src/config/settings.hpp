@@ -16,7 +16,8 @@ struct Source {
   std::string name;              // For messages: a file, or "command line".
   std::filesystem::path folder;  // Its paths are relative to this.
   bool commandLine = false;
-  bool builtIn = false;
+  bool inherited = false;  // A built-in or an extended preset, which serves other runs too.
+  int order = 0;           // A later source has a higher one.
 };
 
 /// The checked values of all sources, by path: "noise.type", "layers.0.tint". It remembers what was read: a
@@ -35,8 +36,12 @@ class Settings {
   bool hasDefaultName = false;
 
   /// Lays `value` over what the path holds: objects merge, null restores the default, all else replaces.
-  /// The path may be in any spelling; an empty one stands for a whole preset.
+  /// The path may be in any spelling; an empty one stands for a whole preset. A refusal names every bad key.
   void apply(const std::string& path, const Json& value, const Source& source);
+
+  /// Of two keys that exclude each other, drops the one from the earlier source. Refuses both from one
+  /// source.
+  void keepLaterOf(const std::string& one, const std::string& other);
 
   /// The row for a path in any spelling; an unknown one is refused.
   const Key& keyAt(const std::string& path, const Source& source) const;
@@ -87,9 +92,7 @@ class Settings {
   /// "file: key", to start a message.
   std::string place(const std::string& path) const;
 
-  /// For a run that uses a built-in for its heights alone, where warnings on the rest would be noise.
-  void forgetUnreadOfBuiltIns();
-
+  /// Leaves out inherited keys.
   void warnOfUnread(const Warn& warn) const;
 
   enum class Paths { Absolute, BaseNames };

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "config/built_ins.hpp"
 #include "config/limits.hpp"
+#include "config/refusals.hpp"
 #include "config/user_path.hpp"
 #include "config/value.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const Source kCommandLine{"command line", "", true};
+const Source kCommandLine{.name = "command line", .folder = "", .commandLine = true, .order = 1};
 
 struct Document {
   Json keys = Json::object();
@@ -58,7 +59,8 @@ Document openDocument(const std::string& reference, const Source& holder, const 
     const BuiltIn preset =
         builtInNamed(reference, place, ", or name a file with a dot or slash, as in " + file);
     const std::string name = fmt::format("built-in {}", preset.name);
-    return parseDocument(preset.text, {name, "", false, true}, name, std::string(preset.name), warn);
+    return parseDocument(preset.text, {.name = name, .folder = "", .inherited = true}, name,
+                         std::string(preset.name), warn);
   }
   const fs::path path = existingPath(reference, holder.folder, place);
   std::error_code ignored;
@@ -123,6 +125,8 @@ std::vector<Document> chainFrom(Document first, std::optional<Extends> replaced,
       throw InputError("{}: over {} presets extend each other; merge some", place, kMaxPresetDepth);
     }
     next.take("name");
+    next.source.inherited = true;
+    next.source.order = last.source.order - 1;
     chain.push_back(std::move(next));
   }
 }
@@ -178,11 +182,14 @@ Settings gatherSettings(const Request& request, const Warn& warn) {
                      listChoices(kShapeNames));
 
   Settings settings(*type);
+  Refusals refusals;
   for (auto document = chain.rbegin(); document != chain.rend(); ++document) {
-    settings.apply("", document->keys, document->source);
+    refusals.attempt([&] { settings.apply("", document->keys, document->source); });
     if (!document->file.empty()) settings.presetFiles.push_back(document->file);
   }
-  for (const Override& given : request.overrides) applyOverride(given, settings, warn);
+  for (const Override& given : request.overrides)
+    refusals.attempt([&] { applyOverride(given, settings, warn); });
+  refusals.throwIfAny();
   settings.ownFile = own.file;
   settings.hasDefaultName = !settings.given("name");
   if (settings.hasDefaultName)

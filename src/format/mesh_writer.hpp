@@ -25,10 +25,12 @@ struct WriterContext {
   FileOutline outline;
   std::string generator;  // "meshkiln 0.1.0".
   int precision = 6;      // Decimals in a text format, 0..17.
-  /// If not empty, a texture that repeats is only referred to, as `textureFileName(prefix, texture)`:
+  /// If not empty, a texture that is not baked is only referred to, as `textureFileName(prefix, texture)`:
   /// the caller writes it once for the whole folder. No effect where textures are embedded.
   std::string sharedTexturePrefix{};
   bool compress = false;  // No effect unless the format is `compressible`.
+  /// A format that `printsDecimals` adds each mesh's offset to its positions, in double precision.
+  bool addsOffsets = false;
 };
 
 /// Streams meshes into a file set, holding none of them. The caller commits the set after `finish`.

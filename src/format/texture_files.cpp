@@ -11,7 +11,7 @@ std::string textureFileName(std::string_view prefix, const Texture& texture) {
 }
 
 std::string TextureFiles::place(const Texture& texture) {
-  if (texture.repeats && !sharedPrefix_.empty()) return textureFileName(sharedPrefix_, texture);
+  if (!texture.isBaked && !sharedPrefix_.empty()) return textureFileName(sharedPrefix_, texture);
   std::string name = textureFileName(files_.path().stem().string(), texture);
   if (written_.insert(name).second) {
     OutputFile& file = files_.add(name, "texture");

@@ -1,6 +1,7 @@
 #include "mesh/grid.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 
 #include "base/lanes.hpp"
@@ -11,8 +12,8 @@ namespace {
 
 using Index = std::uint32_t;
 
-/// The lowest X and Z of the chunk, before scaling.
-glm::dvec3 northWestCorner(const Chunk& chunk) {
+/// Before scaling.
+glm::dvec3 lowestCorner(const Chunk& chunk) {
   glm::dvec3 corner(std::numeric_limits<double>::infinity());
   for (const auto& [sheet, region] : chunk.patches) {
     glm::dvec3 low(sheet->level);
@@ -22,23 +23,53 @@ glm::dvec3 northWestCorner(const Chunk& chunk) {
         std::min(sheet->down.position(region.row), sheet->down.position(region.row + region.rows - 1));
     corner = glm::min(corner, low);
   }
-  return {corner.x, 0, corner.z};
+  return corner;
 }
 
-void fillPositions(const Patch& patch, const HeightWindow* heights, const glm::dvec3& origin, double scale,
+double snapped(double value, double step) {
+  return step > 0 ? std::nearbyint(value / step) * step + 0.0 : value;  // Adding 0 clears a negative zero.
+}
+
+/// Splits the world's coordinates into a chunk's offset and what its vertices store.
+class ChunkFrame {
+ public:
+  ChunkFrame(const Chunk& chunk, const MeshStyle& style) : style_(style) {
+    if (!style.chunkOrigin && !style.snap) return;
+    const glm::dvec3 corner = lowestCorner(chunk);
+    origin_ = {corner.x, 0, corner.z};
+    offset_ = origin_ * style.scale;
+    // An offset that is itself a float reaches an engine unchanged.
+    for (int axis = 0; style.snap && axis < 3; ++axis) {
+      const double exact = corner[axis] * style.scale;
+      offset_[axis] = snapped(exact, std::max((*style.snap)[axis], floatStep(std::abs(exact))));
+    }
+  }
+
+  const glm::dvec3& offset() const { return offset_; }
+
+  float stored(double position, int axis) const {
+    return static_cast<float>(style_.snap
+                                  ? snapped(position * style_.scale, (*style_.snap)[axis]) - offset_[axis]
+                                  : (position - origin_[axis]) * style_.scale);
+  }
+
+ private:
+  const MeshStyle& style_;
+  glm::dvec3 origin_{0};  // Before scaling.
+  glm::dvec3 offset_{0};
+};
+
+void fillPositions(const Patch& patch, const HeightWindow* heights, const ChunkFrame& frame, double scale,
                    glm::vec3* out) {
   const auto& [sheet, region] = patch;
   const int across = sheet->across.world, down = sheet->down.world, third = sheet->third();
-  const auto stored = [&](double position, int axis) {
-    return static_cast<float>((position - origin[axis]) * scale);
-  };
   std::vector<float> scaled(heights != nullptr && scale != 1 ? region.columns : 0);
   std::vector<float> columns(region.columns);
   for (int i = 0; i < region.columns; ++i)
-    columns[i] = stored(sheet->across.position(region.column + i), across);
+    columns[i] = frame.stored(sheet->across.position(region.column + i), across);
   for (int row = region.row; row < region.row + region.rows; ++row, out += region.columns) {
-    glm::vec3 point(stored(sheet->level, third));
-    point[down] = stored(sheet->down.position(row), down);
+    glm::vec3 point(frame.stored(sheet->level, third));
+    point[down] = frame.stored(sheet->down.position(row), down);
     if (heights != nullptr) {
       const float* const y = &heights->at(region.column, row);
       for (std::size_t i = 0; i < scaled.size(); ++i) scaled[i] = static_cast<float>(y[i] * scale);
@@ -141,6 +172,10 @@ void joinVertices(const Chunk& chunk, std::size_t indexCount, Mesh& mesh) {
 
 }  // namespace
 
+double floatStep(double size) {
+  return size > 0 ? std::ldexp(1.0, std::ilogb(size) + 1 - std::numeric_limits<float>::digits) : 0;
+}
+
 MeshSize meshSizeOf(const GridCounts& counts, const MeshStyle& style) {
   std::uint64_t elements = counts.cells;
   if (style.topology == Topology::Triangles) elements = 2 * counts.cells;
@@ -153,15 +188,15 @@ MeshSize meshSizeOf(const GridCounts& counts, const MeshStyle& style) {
 void meshGrid(const Chunk& chunk, const HeightWindow* heights, const MeshStyle& style, Mesh& mesh) {
   const GridCounts counts = countsOf(chunk);
   const bool withNormals = style.normals && !style.flat;
-  const glm::dvec3 origin = style.chunkOrigin ? northWestCorner(chunk) : glm::dvec3(0);
+  const ChunkFrame frame(chunk, style);
   mesh.topology = style.topology;
-  mesh.offset = origin * style.scale;
+  mesh.offset = frame.offset();
   mesh.positions.resize(counts.samples);
   mesh.normals.resize(withNormals ? counts.samples : 0);
   mesh.uvs.resize(style.uvs ? counts.samples : 0);
   std::size_t first = 0;
   for (const Patch& patch : chunk.patches) {
-    fillPositions(patch, heights, origin, style.scale, &mesh.positions[first]);
+    fillPositions(patch, heights, frame, style.scale, &mesh.positions[first]);
     if (withNormals) fillNormals(patch, heights, &mesh.normals[first]);
     if (style.uvs) fillUvs(patch, &mesh.uvs[first]);
     first += patch.region.size();

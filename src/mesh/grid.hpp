@@ -13,8 +13,14 @@ struct MeshStyle {
   bool uvs = true;
   double scale = 1;  // Above 0.
   bool zUp = false;
-  bool chunkOrigin = false;
+  bool chunkOrigin = false;  // The files count positions from each chunk's corner.
+  /// For ground too wide for floats: along each axis, 0 or a power of two that the scaled positions are
+  /// multiples of. Each mesh then has an offset, and offset plus position is exact, so neighbours agree.
+  std::optional<glm::dvec3> snap{};
 };
+
+/// The distance between the floats around `size`, which is not negative.
+double floatStep(double size);
 
 struct MeshSize {
   std::uint64_t vertices = 0;

@@ -11,7 +11,8 @@ struct Texture {
   std::string name;       // A file name's stem, distinct for each texture of a run.
   std::string extension;  // "png" or "jpg".
   std::string bytes;
-  bool repeats = true;  // False clamps to the edge.
+  bool repeats = true;   // False clamps to the edge.
+  bool isBaked = false;  // It belongs to one chunk.
 };
 
 struct Material {

@@ -36,6 +36,7 @@ class Heightmap {
   bool spacingAwaitsSurvey() const { return source_->mayBeDegrees; }
   /// Whether it is real ground, with a coordinate system, and yet does not say how large its cells are.
   bool lacksSpacing() const { return !source_->crs.empty() && !source_->transform; }
+  bool hasOwnSpacing() const { return source_->transform.has_value(); }
   const std::filesystem::path& path() const { return options_.path; }
   /// All that is read: the file itself, unless it is a folder, then side files and a mosaic's members.
   const std::vector<std::filesystem::path>& files() const { return source_->raster.files; }

@@ -1,2 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 meshkiln_tests(cli test_process meshkiln_format meshkiln_image nlohmann_json::nlohmann_json)
+if(TARGET meshkiln_gdal)
+  target_compile_definitions(test_cli PRIVATE HAS_GDAL)
+endif()

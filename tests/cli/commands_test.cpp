@@ -158,16 +158,6 @@ TEST_CASE_FIXTURE(Scratch,
   CHECK(heightsOf(built(job + Words{"--flat"})) == heights);
 }
 
-TEST_CASE_FIXTURE(Scratch, "positions that do not fit in floats get a warning") {
-  const Words wide{"plane", "--resolution", "262144,1", "--size", "262500", "--no-center", "-o", "a.glb"};
-  CHECK(contains(runMeshkiln(wide).err, "output.origin"));
-  CHECK_FALSE(contains(runMeshkiln(wide + Words{"--set", "output.origin=chunk"}).err, "warning"));
-  CHECK(
-      contains(runMeshkiln({"terrain", "--samples", "2", "--height", "1e7", "-o", "a.glb"}).err, "rounding"));
-  CHECK(contains(runMeshkiln({"terrain", "--samples", "2", "--set", "noise.offset=1e15", "-o", "a.glb"}).err,
-                 "noise.offset"));
-}
-
 TEST_CASE_FIXTURE(Scratch, "inspect passes our files and fails a broken one") {
   built({"cube", "block"}, "a.obj");
   built({"terrain", "--samples", "40", "--chunk", "9", "--set", "noise.type=random"}, "b.glb");

@@ -108,13 +108,13 @@ TEST_CASE_FIXTURE(Scratch, "the summary says what was understood, and the manife
   savePlainPng("art/moss.png", {1, 2, 3});
   const Json report =
       reportOf(ramp(true) + Words{"--set", R"(layers=[{"texture": "art/moss.png"}])", "--set", "paint=vertex",
-                                  "-o", "tiles/", "--map", "height=tiles/m/h.png"});
+                                  "-o", "tiles/", "--map", "height=tiles/m/h.r32"});
   const auto input = [](const char* key, const fs::path& path) {
     return Json{{"key", key}, {"name", path.filename().string()}, {"xxh128", hashOfFile(path)}};
   };
   CHECK(report["inputs"] ==
         Json{input("heightmap.path", "ramp.r32"), input("layers.0.texture", "art/moss.png")});
-  CHECK(report["files"].back()["path"] == "m/h.png");
+  CHECK(report["files"].back()["path"] == "m/h.r32");
   CHECK(!contains(report.dump(), fs::current_path().string()));
 }
 

@@ -19,11 +19,11 @@ Words elevationEndingIn(float last) {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Scratch, "the last sample counts in the range, the warnings and a rerun") {
+TEST_CASE_FIXTURE(Scratch, "the last sample counts in the range and in a rerun") {
   const Words words = elevationEndingIn(1e6F);
   const Outcome first = runMeshkiln(words + Words{"--json"});
   CHECK(Json::parse(first.out)["high"] == 1e6);
-  CHECK(contains(first.err, "rounding to floats moves heights"));
+  CHECK(!contains(first.err, "floats"));
   const std::string rerun = runMeshkiln(words).err;
   CHECK(contains(rerun, "16 up to date"));
   CHECK(contains(rerun, "to 1e+06 m"));

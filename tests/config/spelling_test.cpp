@@ -39,6 +39,9 @@ TEST_CASE_FIXTURE(Loading, "broken text is refused with its place and a remedy")
   checkRefused(R"({"samples": 2)", {"p.json", "ends early"});
   checkRefused("{\n\"seed\": 1\n\"samples\": 9}", {"p.json", "line 3", "comma"});
   checkRefused(R"({"spacing": 1,5})", {"p.json: spacing", "decimal comma"});
+  checkRefused("```json\n{}\n```", {"line 1", "Markdown fence"});
+  checkRefused(R"({"spacing": NaN})", {"spacing", "not a finite number"});
+  checkRefused(R"({"spacing": -Infinity})", {"spacing", "not a finite number"});
   checkRefused(R"({"spacing": 1e999})", {"spacing", "too large"});
   checkRefused(R"({"extends": "C:\maps\a.json"})", {"extends", "backslash"});
   checkRefused(R"({"extends": "C:\temp\new.json"})", {"extends", "control character"});

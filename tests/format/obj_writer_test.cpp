@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(Scratch, "OBJ numbers each kind of vertex line through the fil
 TEST_CASE("OBJ indices carry on past eight digits and past 32 bits") {
   const Mesh mesh = withAttributes(stripOf("a", 3), 2);
   const auto faceFrom = [&](std::uint64_t first) {
-    const ObjLines lines(mesh, {first, first, 1}, 6);
+    const ObjLines lines(mesh, {}, {first, first, 1}, 6);
     std::string text(lines.length(ObjLine::Element).max + kPrintSlack, ' ');
     text.resize(lines.print(text.data(), ObjLine::Element, 0, 1) - text.data());
     CHECK(text.size() <= lines.length(ObjLine::Element).max);
@@ -163,7 +163,7 @@ TEST_CASE_FIXTURE(Scratch, "an OBJ stream has no materials") {
 TEST_CASE_FIXTURE(Scratch, "a folder's OBJ refers to shared textures and writes only its own") {
   written("w_0_0.obj", {withTexture(stripOf("a", 3), "rock"), withTexture(stripOf("b", 3), "albedo", false)},
           {.sharedTexturePrefix = "w"});
-  CHECK(statements(load("w_0_0.mtl"), "map_Kd") == Lines{"w_rock.png", "w_0_0_albedo.png"});
+  CHECK(statements(load("w_0_0.mtl"), "map_Kd") == Lines{"w_rock.png", "-clamp on w_0_0_albedo.png"});
   CHECK(contents().size() == 3);
 }
 

@@ -16,7 +16,7 @@ inline SharedMaterial materialNamed(const std::string& name, std::shared_ptr<con
 }
 
 inline std::shared_ptr<const Texture> textureNamed(const std::string& name, bool repeats = true) {
-  return std::make_shared<Texture>(Texture{name, "png", "pixels of " + name, repeats});
+  return std::make_shared<Texture>(Texture{name, "png", "pixels of " + name, repeats, !repeats});
 }
 
 /// Every attribute, with values that differ from vertex to vertex; an element starts at each vertex.

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cmath>
 #include <optional>
+#include <set>
 
 #include "base/text.hpp"
 #include "build/scene/steps.hpp"
@@ -84,8 +86,30 @@ AxisConstraints constraintsOn(const GridConfig& grid, int axis, const Heightmap&
 
 }  // namespace
 
+GridConfig gridThatCounts(const Config& config, const Heightmap* heightmap) {
+  GridConfig grid = config.terrain->grid;
+  using Slot = std::optional<GridConfig::Pair>*;
+  // Within one source the samples come first, since they go with any size and any spacing.
+  std::vector<Slot> keys{&grid.samples, &grid.size, &grid.spacing};
+  std::erase_if(keys, [](Slot key) { return !*key; });
+  std::ranges::stable_sort(keys, std::greater(), [](Slot key) { return (*key)->order; });
+  const bool isOneSource = !keys.empty() && (*keys.front())->order == (*keys.back())->order;
+
+  std::set<Slot> settled;
+  for (const Slot key : keys) {
+    const bool isBeforeHeightmap =
+        heightmap != nullptr && (*key)->order < config.settings.sourceOf("heightmap.path")->order;
+    if (isBeforeHeightmap) settled.insert(&grid.samples);
+    if (isBeforeHeightmap && heightmap->hasOwnSpacing()) settled.insert(&grid.spacing);
+    // Three from one source all count, and so have to agree.
+    const std::size_t room = isOneSource && !isBeforeHeightmap ? 3 : 2;
+    if (settled.size() >= room || !settled.insert(key).second) key->reset();
+  }
+  return grid;
+}
+
 Lattice latticeOf(const Config& config, const Heightmap* heightmap) {
-  const GridConfig& grid = config.terrain->grid;
+  const GridConfig grid = gridThatCounts(config, heightmap);
   const auto along = [&](int axis) {
     return axisFor(config,
                    heightmap == nullptr ? constraintsOn(grid, axis) : constraintsOn(grid, axis, *heightmap));

@@ -27,6 +27,8 @@ std::shared_ptr<const Texture> sharedTexture(Texture texture,
   // Some file systems ignore letter case.
   const auto hasName = [&](const auto& other) { return lowerCase(other->name) == lowerCase(texture.name); };
   while (std::ranges::any_of(known, hasName)) texture.name += "_";
+  // It covers its sheet once, so repeating would only blend each edge with the opposite one.
+  texture.repeats = false;
   return known.emplace_back(std::make_shared<Texture>(std::move(texture)));
 }
 

@@ -68,7 +68,8 @@ Settings completedSettings(const Config& config, const Scene& scene) {
   const auto& [x, z] = scene.terrain->lattice;
   settings.resolve("samples", Numbers{x.cells + 1.0, z.cells + 1.0});
   // Two of the three, and the size if that was given, so that more samples then refine the same ground.
-  const bool bySize = config.terrain->grid.size && !config.terrain->grid.spacing;
+  const GridConfig grid = gridThatCounts(config, scene.terrain->heightmap.get());
+  const bool bySize = grid.size && !grid.spacing;
   settings.resolve("spacing", bySize ? KeyValue() : Numbers{x.spacing, z.spacing});
   if (!bySize) settings.resolve("size");
   settings.resolve("height", Numbers{scene.terrain->shaping.low, scene.terrain->shaping.high});
@@ -95,6 +96,7 @@ Scene openScene(const Config& config, InstructionSet instructions, Workers& work
               std::move(terrain), config.style, config.collider};
   const GridExtremes extremes = extremesOf(scene.grid.sheets());
   if (config.fit) scene.style.scale = *config.fit / extremes.longestGroundSide;
+  chooseOrigin(config, scene);
   if (config.output.precision)
     scene.precision =
         precisionFor(config, extremes.finestSpacing * scene.style.scale, extremes.maxCells, warn);

@@ -15,6 +15,9 @@
 
 namespace meshkiln {
 
+/// How far rounding may move a position, as a share of the spacing.
+inline constexpr double kToleratedRounding = 0.01;
+
 struct Paint {
   std::shared_ptr<const Painter> painter;
   std::optional<PaintKind> kind{};          // None where only maps show the layers.
@@ -28,6 +31,8 @@ struct Terrain {
   HeightField heights{};  // In world units, before scaling.
   std::shared_ptr<const Heightmap> heightmap{};
   Shaping shaping{};
+  Shaping
+      mapShaping{};  // Its range is that of a height map, which has to reach the height of any plugged voids.
   bool hasHoles = false;  // Some of the heights may be void.
   std::optional<Paint> paint{};
   Detail detail{};
@@ -66,9 +71,12 @@ struct Scene {
   /// False where holes or an adaptive mesh leave an unknown part of the grid.
   bool isWholeGrid() const { return !terrain || !(terrain->hasHoles || terrain->detail.adaptive()); }
 
+  /// How far storing them moves positions along the grid, at worst, as a share of the spacing.
+  double groundRounding() const;
+
   /// The heights, as the meshes store them, that a terrain's height map has as 0 and 1.
   glm::dvec2 heightMapRange() const {
-    const Shaping& shaping = terrain->shaping;
+    const Shaping& shaping = terrain->mapShaping;
     return glm::dvec2(shaping.low, shaping.high) * shaping.exaggeration * style.scale;
   }
 };

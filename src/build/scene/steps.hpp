@@ -6,12 +6,18 @@
 
 namespace meshkiln {
 
-/// `heightmap` is null for noise.
+/// Of samples, spacing and size, the two from the latest sources. A heightmap's own grid stands in the source
+/// that names the file, below the keys there. `heightmap` is null for noise.
+GridConfig gridThatCounts(const Config& config, const Heightmap* heightmap);
+
 Lattice latticeOf(const Config& config, const Heightmap* heightmap);
 
 /// All but the paint. Adds the heightmap's files to `inputs`.
 Terrain openTerrain(const Config& config, InstructionSet instructions, Workers& workers, const Warn& warn,
                     std::vector<Input>& inputs);
+
+/// Completes the style where floats cannot hold the ground in world space and the output can do better.
+void chooseOrigin(const Config& config, Scene& scene);
 
 /// One for each of the config's, with its texture. Those that look alike are shared, and the others' names
 /// differ.

@@ -56,6 +56,27 @@ Shaping shapingOf(const Config& config, const Heightmap* heightmap) {
   return shaping;
 }
 
+/// The range may run downwards, and keeps its direction.
+Shaping widenedTo(double height, Shaping shaping) {
+  const bool rises = shaping.low <= shaping.high;
+  double& bottom = rises ? shaping.low : shaping.high;
+  double& top = rises ? shaping.high : shaping.low;
+  bottom = std::min(bottom, height / shaping.exaggeration);
+  top = std::max(top, height / shaping.exaggeration);
+  return shaping;
+}
+
+void checkNoiseOffset(const Config& config, double offset, const Axis& axis) {
+  if (std::abs(offset) * 0x1p-53 <= kToleratedRounding * axis.spacing) return;
+  // Even so far out, a round spacing can be exact.
+  for (int index = 1; index <= axis.cells; ++index) {
+    const double distance = index * axis.spacing;
+    if (std::abs(offset + distance - offset - distance) <= kToleratedRounding * axis.spacing) continue;
+    throw InputError("{}: at {:g}, rounding moves samples by over 1% of the spacing; bring it nearer to 0",
+                     config.place("noise.offset"), offset);
+  }
+}
+
 double floorOf(const Config& config, const Shaping& shaping, bool hasVoids) {
   const double base = *config.terrain->detail.base;
   const std::optional<float>& holeHeight = config.terrain->holeHeight;
@@ -86,8 +107,14 @@ Terrain openTerrain(const Config& config, InstructionSet instructions, Workers& 
   }
   Terrain terrain{
       .lattice = latticeOf(config, heightmap.get()), .heightmap = heightmap, .detail = asked.detail};
+  if (!heightmap && asked.noise.type != NoiseType::Random) {
+    checkNoiseOffset(config, asked.noise.offset.x, terrain.lattice.x);
+    checkNoiseOffset(config, asked.noise.offset.y, terrain.lattice.z);
+  }
   const bool hasVoids = heightmap && heightmap->mayHaveVoids();
   terrain.shaping = shapingOf(config, heightmap.get());
+  terrain.mapShaping =
+      hasVoids && asked.holeHeight ? widenedTo(*asked.holeHeight, terrain.shaping) : terrain.shaping;
   terrain.heights = heightsOf(asked, terrain, instructions);
   terrain.hasHoles = hasVoids && !asked.holeHeight;
   if (asked.detail.base) terrain.floor = floorOf(config, terrain.shaping, hasVoids);

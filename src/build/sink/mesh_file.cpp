@@ -12,7 +12,8 @@ MeshFile::MeshFile(const Job& job, const std::filesystem::path& path, Role role,
                                         .generator = generatorName(),
                                         .precision = job.scene.precision,
                                         .sharedTexturePrefix = std::move(sharedTexturePrefix),
-                                        .compress = job.config.output.compress})) {}
+                                        .compress = job.config.output.compress,
+                                        .addsOffsets = !job.scene.style.chunkOrigin})) {}
 
 void MeshFile::add(const Tile& tile) {
   const Mesh& mesh = *tile.mesh;

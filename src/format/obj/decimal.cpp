@@ -22,19 +22,19 @@ char* printLongWhole(char* out, std::uint64_t number) {
 
 DecimalPrinter::DecimalPrinter(int decimals) : decimals_(decimals) {
   if (decimals > 8) return;
-  quickBelow_ = 1e7F;  // Times the greatest scale, that is still below 2^52.
+  quickBelow_ = 1e7;  // Times the greatest scale, that is still below 2^52.
   for (int place = 0; place < decimals; ++place) {
     scale_ *= 10;
     unit_ /= 10;
   }
 }
 
-std::string DecimalPrinter::text(float value) const {
+std::string DecimalPrinter::text(double value) const {
   std::array<char, kLongestDecimal + kPrintSlack> buffer{};
   return {buffer.data(), print(buffer.data(), value)};
 }
 
-char* DecimalPrinter::printSlowly(char* out, float value, int decimals) {
+char* DecimalPrinter::printSlowly(char* out, double value, int decimals) {
   char* end = std::to_chars(out, out + kLongestDecimal, value, std::chars_format::fixed, decimals).ptr;
   if (decimals > 0) {
     while (end[-1] == '0') --end;

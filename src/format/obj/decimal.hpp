@@ -51,19 +51,20 @@ inline char* printWhole(char* out, std::uint64_t number) {
   return Digits::ofWhole(static_cast<std::uint32_t>(number)).print(out);
 }
 
-/// Prints floats correctly rounded to a number of decimals, with no trailing zero and never as "-0".
+/// Prints numbers in the range of a float to a number of decimals, with no trailing zero and never as "-0". A
+/// float is rounded correctly; a double that all but ties may go either way.
 class DecimalPrinter {
  public:
   /// `decimals` is 0..17. Up to 8, numbers below ten million take the quick path.
   explicit DecimalPrinter(int decimals);
 
-  char* print(char* out, float value) const {
-    const float size = std::fabs(value);
+  char* print(char* out, double value) const {
+    const double size = std::fabs(value);
     if (!(size < quickBelow_)) return printSlowly(out, value, decimals_);
-    // The product is exact (24 bits times 19), and the sum rounds it, ties to even, into the low bits.
+    // A float's product is exact (24 bits times 19), and the sum rounds it, ties to even, into the low bits.
     constexpr double kNoFraction = 0x1p52;
-    const std::uint64_t units = std::bit_cast<std::uint64_t>(double{size} * scale_ + kNoFraction) -
-                                std::bit_cast<std::uint64_t>(kNoFraction);
+    const std::uint64_t units =
+        std::bit_cast<std::uint64_t>(size * scale_ + kNoFraction) - std::bit_cast<std::uint64_t>(kNoFraction);
     auto whole = static_cast<std::uint32_t>(size);
     auto fraction = static_cast<std::uint32_t>(units * unit_ - std::uint64_t{whole} * kEightDigitLimit);
     if (fraction == kEightDigitLimit) [[unlikely]] {
@@ -79,13 +80,13 @@ class DecimalPrinter {
     return Digits{digits, 8 - static_cast<unsigned>(std::countl_zero(digits)) / 8}.print(out + 1);
   }
 
-  std::string text(float value) const;
+  std::string text(double value) const;
 
  private:
-  static char* printSlowly(char* out, float value, int decimals);
+  static char* printSlowly(char* out, double value, int decimals);
 
   int decimals_;
-  float quickBelow_ = 0;
+  double quickBelow_ = 0;
   double scale_ = 1;                       // 10 to the power `decimals_`.
   std::uint64_t unit_ = kEightDigitLimit;  // The last decimal, in units of the eighth.
 };

@@ -18,27 +18,35 @@ char* printText(char* out, std::string_view text) {
   return std::copy(text.begin(), text.end(), out);
 }
 
-[[gnu::always_inline]] inline char* printTriple(char* out, glm::vec3 triple, const DecimalPrinter& printer) {
+[[gnu::always_inline]] inline char* printTriple(char* out, glm::dvec3 triple, const DecimalPrinter& printer) {
   out = printer.print(printText(out, " "), triple.x);
   out = printer.print(printText(out, " "), triple.y);
   return printer.print(printText(out, " "), triple.z);
 }
 
-template <ObjLine Kind>
-char* printVectors(char* out, std::span<const glm::vec3> vectors, const DecimalPrinter printer) {
-  for (const glm::vec3& vector : vectors) {
-    out = printTriple(printText(out, Kind == ObjLine::Normal ? "vn" : "v"), vector, printer);
+char* printNormals(char* out, std::span<const glm::vec3> normals, const DecimalPrinter printer) {
+  for (const glm::vec3& normal : normals) {
+    out = printTriple(printText(out, "vn"), normal, printer);
     *out++ = '\n';
   }
   return out;
 }
 
-char* printColoredPositions(char* out, std::span<const glm::vec3> positions,
+char* printPositions(char* out, std::span<const glm::vec3> positions, const glm::dvec3 offset,
+                     const DecimalPrinter printer) {
+  for (const glm::vec3& position : positions) {
+    out = printTriple(printText(out, "v"), glm::dvec3(position) + offset, printer);
+    *out++ = '\n';
+  }
+  return out;
+}
+
+char* printColoredPositions(char* out, std::span<const glm::vec3> positions, const glm::dvec3 offset,
                             std::span<const glm::vec3> colors, const DecimalPrinter printer) {
   static const SrgbCurve srgb;
   const DecimalPrinter colorPrinter(kColorDecimals);
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    out = printTriple(printText(out, "v"), positions[i], printer);
+    out = printTriple(printText(out, "v"), glm::dvec3(positions[i]) + offset, printer);
     out = printTriple(out, {srgb(colors[i].r), srgb(colors[i].g), srgb(colors[i].b)}, colorPrinter);
     *out++ = '\n';
   }
@@ -131,12 +139,12 @@ char* ObjLines::print(char* out, ObjLine kind, std::size_t first, std::size_t co
   const auto part = [&](const auto& values) { return std::span(values).subspan(first, count); };
   switch (kind) {
     case ObjLine::Position:
-      if (mesh_.colors.empty()) return printVectors<ObjLine::Position>(out, part(mesh_.positions), printer);
-      return printColoredPositions(out, part(mesh_.positions), part(mesh_.colors), printer);
+      if (mesh_.colors.empty()) return printPositions(out, part(mesh_.positions), offset_, printer);
+      return printColoredPositions(out, part(mesh_.positions), offset_, part(mesh_.colors), printer);
     case ObjLine::Uv:
       return printUvs(out, part(mesh_.uvs), printer);
     case ObjLine::Normal:
-      return printVectors<ObjLine::Normal>(out, part(mesh_.normals), printer);
+      return printNormals(out, part(mesh_.normals), printer);
     case ObjLine::Element:
       break;
   }

@@ -26,8 +26,9 @@ struct LineLength {
 /// Prints any range of one mesh's lines, on any number of threads at once.
 class ObjLines {
  public:
-  ObjLines(const Mesh& mesh, const ObjNumbering& first, int decimals)
-      : mesh_(mesh), first_(first), decimals_(decimals) {}
+  /// `offset` is added to the positions.
+  ObjLines(const Mesh& mesh, const glm::dvec3& offset, const ObjNumbering& first, int decimals)
+      : mesh_(mesh), offset_(offset), first_(first), decimals_(decimals) {}
 
   LineLength length(ObjLine kind) const;
 
@@ -38,6 +39,7 @@ class ObjLines {
   LineLength elementLength() const;
 
   const Mesh& mesh_;
+  glm::dvec3 offset_;
   ObjNumbering first_;
   int decimals_;
 };

@@ -101,7 +101,7 @@ class ObjWriter final : public MeshWriter {
       mtl_->write(fmt::format("# {}\n", context_.generator));
       file_.write(fmt::format("mtllib {}\n", name));
     }
-    const ObjLines lines(mesh, next_, context_.precision);
+    const ObjLines lines(mesh, context_.addsOffsets ? mesh.offset : glm::dvec3(0), next_, context_.precision);
     const std::vector<Slice> slices = sliced(runsOf(mesh), lines);
     context_.workers.inOrder(
         slices.size(),
@@ -123,7 +123,8 @@ class ObjWriter final : public MeshWriter {
     if (materialNames_.insert(material.name).second) {
       mtl_->write(fmt::format("\nnewmtl {}\n{}", word, mtlLinesOf(material)));
       if (const Texture* texture = textureOn(mesh, material))
-        mtl_->write(fmt::format("map_Kd {}\n", textures_.place(*texture)));
+        mtl_->write(
+            fmt::format("map_Kd {}{}\n", texture->repeats ? "" : "-clamp on ", textures_.place(*texture)));
     }
     return word;
   }

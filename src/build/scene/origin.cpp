@@ -1,0 +1,60 @@
+// Where positions are counted from, so that floats can hold them.
+
+#include <algorithm>
+#include <cmath>
+
+#include "build/scene/steps.hpp"
+
+namespace meshkiln {
+namespace {
+
+/// The cells that one chunk spans along an axis, at most.
+int cellsInChunk(const Scene& scene, const Axis& axis) {
+  return scene.grid.count() == 1 ? axis.cells : std::min(axis.cells, scene.chunkSide - 1);
+}
+
+/// The worst rounding of an axis's positions to floats, as a share of its spacing.
+double floatRounding(const Axis& axis, double scale) {
+  double worst = 0;
+  for (int index = 0; index <= axis.cells; ++index) {
+    const double exact = axis.position(index) * scale;
+    worst = std::max(worst, std::abs(static_cast<float>(exact) - exact));
+  }
+  return worst / (axis.spacing * scale);
+}
+
+}  // namespace
+
+double Scene::groundRounding() const {
+  double worst = 0;
+  for (const Sheet& sheet : grid.sheets()) {
+    for (const SheetAxis& direction : {sheet.across, sheet.down}) {
+      const Axis& whole = direction.axis;
+      const Axis stored = style.chunkOrigin ? Axis{cellsInChunk(*this, whole), whole.spacing, false} : whole;
+      worst = std::max(worst, style.snap ? (*style.snap)[direction.world] / 2 / (whole.spacing * style.scale)
+                                         : floatRounding(stored, style.scale));
+    }
+  }
+  return worst;
+}
+
+void chooseOrigin(const Config& config, Scene& scene) {
+  const OutputConfig& output = config.output;
+  if (!output.writesMeshes() || output.origin == Origin::Chunk ||
+      scene.groundRounding() <= kToleratedRounding)
+    return;
+  // Text has as many digits as it needs, so there the writer puts the chunks back in world space.
+  const bool isText = output.format->printsDecimals;
+  if (!isText && !(output.origin == Origin::Auto && output.placesChunks())) return;
+  scene.style.chunkOrigin = !isText;
+  glm::dvec3& snap = scene.style.snap.emplace(0);
+  for (const Sheet& sheet : scene.grid.sheets()) {
+    for (const SheetAxis& direction : {sheet.across, sheet.down}) {
+      // A cell more, since a chunk's origin is only near its corner.
+      const int cells = cellsInChunk(scene, direction.axis) + 1;
+      snap[direction.world] = floatStep(cells * direction.axis.spacing * scene.style.scale);
+    }
+  }
+}
+
+}  // namespace meshkiln
