@@ -153,12 +153,15 @@ TEST_CASE_FIXTURE(Scratch, "a smooth mesh that is simplified is painted by textu
 
 TEST_CASE_FIXTURE(Scratch, "textures are clamped, and a folder's chunks still share a material's") {
   const Words photo{"--set", "material.texture=" + savePlainPng("photo.png", {9, 99, 9})};
-  for (const Words& words :
-       {Words{"plane"} + photo, Words{"cube"} + photo, Words{"terrain", "--samples", "3"} + photo,
-        Words{"terrain", "alpine", "--samples", "3", "--set", "textureSize=4"}}) {
-    for (const char* path : {"a.glb", "a.gltf", "a.obj"})
-      CHECK_FALSE(built(words, path).at(0).submeshes.at(0).material->texture->repeats);
+  const auto repeats = [](const Words& words, const char* path) {
+    return built(words, path).at(0).submeshes.at(0).material->texture->repeats;
+  };
+  for (const char* path : {"a.glb", "a.gltf", "a.obj"}) {
+    CHECK_FALSE(repeats(Words{"plane"} + photo, path));
+    CHECK_FALSE(repeats(Words{"terrain", "--samples", "3"} + photo, path));
+    CHECK(repeats(Words{"cube"} + photo, path));
   }
+  CHECK_FALSE(repeats({"terrain", "alpine", "--samples", "3", "--set", "textureSize=4"}, "a.glb"));
   runMeshkiln(Words{"plane", "--resolution", "2,1", "--chunk", "2", "--format", "obj", "-o", "t/"} + photo);
   CHECK(contains(load("t/plane_1_0.mtl"), "map_Kd -clamp on plane_photo.png\n"));
   CHECK(contents("t").size() == 6);

@@ -163,7 +163,7 @@ TEST_CASE_FIXTURE(Scratch, "an OBJ stream has no materials") {
 TEST_CASE_FIXTURE(Scratch, "a folder's OBJ refers to shared textures and writes only its own") {
   written("w_0_0.obj", {withTexture(stripOf("a", 3), "rock"), withTexture(stripOf("b", 3), "albedo", false)},
           {.sharedTexturePrefix = "w"});
-  CHECK(statements(load("w_0_0.mtl"), "map_Kd") == Lines{"w_rock.png", "-clamp on w_0_0_albedo.png"});
+  CHECK(statements(load("w_0_0.mtl"), "map_Kd") == Lines{"w_rock.png", "w_0_0_albedo.png"});
   CHECK(contents().size() == 3);
 }
 

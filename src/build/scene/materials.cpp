@@ -27,8 +27,6 @@ std::shared_ptr<const Texture> sharedTexture(Texture texture,
   // Some file systems ignore letter case.
   const auto hasName = [&](const auto& other) { return lowerCase(other->name) == lowerCase(texture.name); };
   while (std::ranges::any_of(known, hasName)) texture.name += "_";
-  // It covers its sheet once, so repeating would only blend each edge with the opposite one.
-  texture.repeats = false;
   return known.emplace_back(std::make_shared<Texture>(std::move(texture)));
 }
 
@@ -62,7 +60,12 @@ std::vector<SharedMaterial> loadMaterials(const Config& config) {
   std::vector<SharedMaterial> materials;
   for (const MaterialConfig& asked : config.materials) {
     Material material = asked.material;
-    if (asked.texture) material.texture = sharedTexture(loadNamingKey(*asked.texture, loadTexture), textures);
+    if (asked.texture) {
+      Texture texture = loadNamingKey(*asked.texture, loadTexture);
+      // It covers the ground once, so repeating would only blend each edge with the opposite one.
+      texture.repeats = config.type() == ShapeType::Cube;
+      material.texture = sharedTexture(std::move(texture), textures);
+    }
     materials.push_back(sharedMaterial(config, std::move(material), materials));
   }
   return materials;

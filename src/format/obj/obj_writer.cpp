@@ -122,9 +122,12 @@ class ObjWriter final : public MeshWriter {
     std::string word = safeWord(material.name);
     if (materialNames_.insert(material.name).second) {
       mtl_->write(fmt::format("\nnewmtl {}\n{}", word, mtlLinesOf(material)));
-      if (const Texture* texture = textureOn(mesh, material))
-        mtl_->write(
-            fmt::format("map_Kd {}{}\n", texture->repeats ? "" : "-clamp on ", textures_.place(*texture)));
+      if (const Texture* texture = textureOn(mesh, material)) {
+        // Some readers take an option for part of the file's name. A baked texture can do without: its UVs
+        // end at the centres of the outermost texels.
+        const bool clamps = !texture->repeats && !texture->isBaked;
+        mtl_->write(fmt::format("map_Kd {}{}\n", clamps ? "-clamp on " : "", textures_.place(*texture)));
+      }
     }
     return word;
   }
