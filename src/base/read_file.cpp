@@ -1,12 +1,14 @@
 #include "base/read_file.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
 
-#include "base/descriptor.hpp"
 #include "base/error.hpp"
+#include "base/machine.hpp"
+#include "base/text.hpp"
 
 namespace meshkiln {
 namespace {
@@ -52,6 +54,37 @@ std::string readStandardInput(std::size_t most) {
 
 void readInPieces(const std::filesystem::path& path, const std::function<void(std::string_view)>& take) {
   readFrom(openToRead(path).get(), path.string(), kWholeFile, take);
+}
+
+RandomAccessFile::RandomAccessFile(const std::filesystem::path& path)
+    : name_(path.string()), file_(openToRead(path)) {
+  if (struct stat status{}; fstat(file_.get(), &status) == 0 && S_ISREG(status.st_mode)) {
+    size_ = status.st_size;
+    return;
+  }
+  held_.emplace();
+  readFrom(file_.get(), name_, kWholeFile, [&](std::string_view piece) { *held_ += piece; });
+  size_ = held_->size();
+}
+
+std::string RandomAccessFile::read(std::uint64_t offset, std::uint64_t most) const {
+  if (offset >= size_) return {};
+  if (held_) return held_->substr(offset, most);
+  const std::uint64_t length = std::min(most, size_ - offset);
+  constexpr std::uint64_t kSurelyFits = std::uint64_t{16}
+                                        << 20;  // Asking for the ceiling reads several files.
+  if (length > kSurelyFits && length > memoryCeiling()) {
+    throw InputError("{}: its {} cannot fit in memory; use a smaller file", printable(name_),
+                     byteSize(static_cast<double>(length)));
+  }
+  std::string bytes(length, '\0');
+  for (std::uint64_t done = 0; done < length;) {
+    const ssize_t count = pread(file_.get(), &bytes[done], length - done, static_cast<off_t>(offset + done));
+    if (count == 0) throw InputError("{}: changed while it was read; run again once it is written", name_);
+    if (count < 0 && errno != EINTR) failToRead(name_, "name a readable file");
+    if (count > 0) done += count;
+  }
+  return bytes;
 }
 
 FileStamp stampOf(const std::filesystem::path& path) {

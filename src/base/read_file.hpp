@@ -5,8 +5,11 @@
 #include <filesystem>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "base/descriptor.hpp"
 
 namespace meshkiln {
 
@@ -23,6 +26,22 @@ std::string readStandardInput(std::size_t most);
 
 /// Hands a file to `take` in pieces, so that its size does not matter.
 void readInPieces(const std::filesystem::path& path, const std::function<void(std::string_view)>& take);
+
+/// Reads any part of a file, and holds none of it. Only a pipe, which cannot be read so, is held whole.
+class RandomAccessFile {
+ public:
+  explicit RandomAccessFile(const std::filesystem::path& path);
+
+  std::uint64_t size() const { return size_; }
+  /// Up to `most` bytes; fewer only where they would pass `size`.
+  std::string read(std::uint64_t offset, std::uint64_t most) const;
+
+ private:
+  std::string name_;
+  Descriptor file_;
+  std::uint64_t size_ = 0;
+  std::optional<std::string> held_;
+};
 
 /// What shows, without reading it, that a file has been written to.
 struct FileStamp {

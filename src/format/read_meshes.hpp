@@ -26,6 +26,8 @@ struct ReadSink {
   /// Hears of every other file (MTL, buffer, texture) before it is opened. What it throws reaches the
   /// caller of readMeshes. Optional.
   std::function<void(const std::filesystem::path&)> companion{};
+  /// Lets a binary STL come as several meshes of one name, so that its size does not matter.
+  bool inPieces = false;
 };
 
 /// Hands over each mesh of anyone's file in turn, leaving out faulty faces, and then the problems.

@@ -30,7 +30,8 @@ void readForPicture(const Subject::File& file, const TakeMesh& take, WriteGuard&
   guard.protect(file.path);
   readMeshes(file.path, {.mesh = mesh,
                          .problem = [&](const std::string& problem) { problems.push_back(problem); },
-                         .companion = [&](const fs::path& path) { guard.protect(path); }});
+                         .companion = [&](const fs::path& path) { guard.protect(path); },
+                         .inPieces = true});
   if (!drew) {
     throw InputError("{}: nothing to draw: {}; export it again", file.path.string(),
                      problems.empty() ? "it holds no mesh" : problems.front());

@@ -7,9 +7,9 @@
 namespace meshkiln {
 namespace {
 
-/// Values in a buffer view, known to lie inside it.
+/// The part of a buffer view that holds an accessor's values.
 struct AccessorData {
-  const char* first = nullptr;
+  std::string bytes;
   std::size_t stride = 0;
   int componentType = 0;
   bool normalized = false;
@@ -47,7 +47,7 @@ void convert(const AccessorData& data, std::vector<glm::vec<Size, float>>& value
     for (std::size_t i = 0; i < values.size(); ++i) {
       for (glm::length_t axis = 0; axis < Size; ++axis) {
         values[i][axis] =
-            toFloat(load<Stored>(data.first + i * data.stride + axis * sizeof(Stored)), data.normalized);
+            toFloat(load<Stored>(&data.bytes[i * data.stride + axis * sizeof(Stored)]), data.normalized);
       }
     }
   });
@@ -56,7 +56,7 @@ void convert(const AccessorData& data, std::vector<glm::vec<Size, float>>& value
 void convert(const AccessorData& data, std::vector<std::uint32_t>& values) {
   withComponentType(data.componentType, [&]<typename Stored>(Stored) {
     if constexpr (std::is_unsigned_v<Stored>) {
-      for (std::size_t i = 0; i < values.size(); ++i) values[i] = load<Stored>(data.first + i * data.stride);
+      for (std::size_t i = 0; i < values.size(); ++i) values[i] = load<Stored>(&data.bytes[i * data.stride]);
     } else {
       throw Unreadable("indices are not unsigned integers");
     }
@@ -65,16 +65,18 @@ void convert(const AccessorData& data, std::vector<std::uint32_t>& values) {
 
 /// `index` names the accessor in messages.
 AccessorData dataOf(GltfFile& file, const tinygltf::Accessor& accessor, int index) {
-  const std::string_view bytes = file.bufferView(accessor.bufferView);
+  const GltfFile::Extent view = file.bufferView(accessor.bufferView);
   std::size_t size = tinygltf::GetNumComponentsInType(accessor.type);
   withComponentType(accessor.componentType, [&](auto zero) { size *= sizeof zero; });
   const std::size_t given = file.model().bufferViews[accessor.bufferView].byteStride;
   const std::size_t stride = given == 0 ? size : given;
   if (stride < size) throw Unreadable("the values of accessor {} overlap", index);
-  const std::size_t room = bytes.size() - std::min(accessor.byteOffset, bytes.size());
+  const std::size_t room = view.length - std::min<std::uint64_t>(accessor.byteOffset, view.length);
   const std::size_t fitting = room < size ? 0 : (room - size) / stride + 1;
   if (accessor.count > fitting) throw Unreadable("accessor {} runs past the end of its buffer view", index);
-  return {bytes.data() + (bytes.size() - room), stride, accessor.componentType, accessor.normalized};
+  const std::size_t length = accessor.count == 0 ? 0 : (accessor.count - 1) * stride + size;
+  return {file.read(view.part(view.length - room, length)), stride, accessor.componentType,
+          accessor.normalized};
 }
 
 /// The indices or the values of a sparse accessor, which lie like those of a plain one.

@@ -7,7 +7,9 @@
 #include <cstring>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <utility>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "format/read/readers.hpp"
 
@@ -16,9 +18,11 @@ namespace {
 
 using Json = nlohmann::json;
 
+using Extent = GltfFile::Extent;
+
 struct GlbChunks {
-  std::string_view json;
-  std::string_view binary;
+  Extent json;
+  Extent binary;
 };
 
 std::uint32_t wordAt(std::string_view bytes, std::size_t offset) {
@@ -28,24 +32,29 @@ std::uint32_t wordAt(std::string_view bytes, std::size_t offset) {
   return word;
 }
 
-GlbChunks chunksOfGlb(std::string_view bytes) {
+/// `whole` stands for all of `file`.
+GlbChunks chunksOfGlb(const RandomAccessFile& file, const Extent& whole) {
+  const std::string bytes = file.read(0, 12);
   if (wordAt(bytes, 4) != 2) throw Unreadable("this is GLB version {}, not 2", wordAt(bytes, 4));
   const std::uint32_t length = wordAt(bytes, 8);
-  if (length > bytes.size()) {
-    throw Unreadable("the file is truncated: it has {} of its {}", withCommas(bytes.size()),
+  if (length > file.size()) {
+    throw Unreadable("the file is truncated: it has {} of its {}", withCommas(file.size()),
                      counted(length, "byte"));
   }
   if (length < 20) throw Unreadable("the GLB header gives a length of only {}", counted(length, "byte"));
   GlbChunks chunks;
-  for (bytes = bytes.substr(12, length - 12); bytes.size() >= 8;) {
-    const std::string_view type = bytes.substr(4, 4);
-    const std::string_view data = bytes.substr(8, wordAt(bytes, 0));
-    if (data.size() < wordAt(bytes, 0)) throw Unreadable("a GLB chunk runs past the end of the file");
-    if (type == "JSON" && chunks.json.empty()) chunks.json = data;
-    if (type == std::string_view("BIN\0", 4) && chunks.binary.empty()) chunks.binary = data;
-    bytes.remove_prefix(8 + data.size());
+  // JSON and BIN belong first, and a stretch of zeros would read as millions of chunks.
+  constexpr int kMaxChunks = 64;
+  std::uint64_t next = 12;
+  for (int count = 0; count < kMaxChunks && length - next >= 8; ++count) {
+    const std::string header = file.read(next, 8);
+    const Extent data = whole.part(next + 8, wordAt(header, 0));
+    next = data.offset + data.length;
+    if (next > length) throw Unreadable("a GLB chunk runs past the end of the file");
+    if (header.ends_with("JSON") && chunks.json.length == 0) chunks.json = data;
+    if (header.ends_with(std::string_view("BIN\0", 4)) && chunks.binary.length == 0) chunks.binary = data;
   }
-  if (chunks.json.empty()) throw Unreadable("the GLB has no JSON chunk");
+  if (chunks.json.length == 0) throw Unreadable("the GLB has no JSON chunk");
   return chunks;
 }
 
@@ -136,16 +145,17 @@ std::map<int, GltfFile::CompressedView> compressedViewsOf(const Json& document) 
   return views;
 }
 
-std::string_view partOf(std::string_view buffer, std::uint64_t offset, std::uint64_t length, int view) {
-  if (offset > buffer.size() || length > buffer.size() - offset)
+Extent partOf(const Extent& buffer, std::uint64_t offset, std::uint64_t length, int view) {
+  if (offset > buffer.length || length > buffer.length - offset)
     throw Unreadable("buffer view {} runs past the end of its buffer", view);
-  return buffer.substr(offset, length);
+  return buffer.part(offset, length);
 }
 
-tinygltf::Model modelOf(Json& document, Faults& faults) {
+tinygltf::Model modelOf(Json document, Faults& faults) {
   for (const char* unused : {"animations", "skins", "cameras", "extensions", "extras"})
     document.erase(unused);
   const std::string text = document.dump();
+  document = nullptr;  // tinygltf builds a tree of its own.
   tinygltf::Model model;
   std::string error;
   std::string warning;
@@ -186,43 +196,56 @@ std::string decodeDataUri(std::string_view uri) {
 }  // namespace
 
 GltfFile::GltfFile(const std::filesystem::path& path, const ReadSink& sink, Faults& faults)
-    : sink_(sink), folder_(path.parent_path()), bytes_(readWhole(path)), bytesRead_(bytes_.size()) {
-  if (bytes_.empty()) throw Unreadable("the file is empty");
-  const GlbChunks chunks = bytes_.starts_with("glTF") ? chunksOfGlb(bytes_) : GlbChunks{bytes_, {}};
+    : sink_(sink), path_(path), file_(path), bytesRead_(file_.size()) {
+  if (file_.size() == 0) throw Unreadable("the file is empty");
+  const Extent whole{.file = &path_, .length = file_.size()};
+  const GlbChunks chunks = file_.read(0, 4) == "glTF" ? chunksOfGlb(file_, whole) : GlbChunks{whole, {}};
   binaryChunk_ = chunks.binary;
-  Json document = parseDocument(chunks.json);
+  Json document = parseDocument(read(chunks.json));
   try {
     checkRequiredExtensions(document);
     buffers_ = takeSources(document, "buffers");
     images_ = takeSources(document, "images");
     compressedViews_ = compressedViewsOf(document);
-    model_ = modelOf(document, faults);
+    model_ = modelOf(std::move(document), faults);
   } catch (const Json::exception&) {
     throw Unreadable(
         "the glTF document is corrupt: a buffer, image or extension has a value of the wrong type");
   }
 }
 
-std::string_view GltfFile::bufferView(int index) {
+Extent GltfFile::bufferView(int index) {
   const tinygltf::BufferView& view = itemOf(model_.bufferViews, index, "buffer view");
   const auto compressed = compressedViews_.find(index);
   if (compressed != compressedViews_.end()) return decoded(compressed->second, index);
   return partOf(buffer(view.buffer), view.byteOffset, view.byteLength, index);
 }
 
-std::string_view GltfFile::decoded(CompressedView& view, int index) {
-  if (view.decoded) return *view.decoded;
-  const std::string_view bytes = partOf(buffer(view.buffer), view.byteOffset, view.byteLength, index);
-  // Any number of views can share their bytes.
-  if (bytesDecoded_ > kBestMeshoptRatio * bytesRead_)
-    throw Unreadable("the buffer views claim far more than the file holds");
-  view.decoded = decodeMeshopt(bytes, view.layout);
-  if (!view.decoded) throw Unreadable("the compressed data of buffer view {} is corrupt", index);
-  bytesDecoded_ += view.decoded->size();
-  return *view.decoded;
+Extent GltfFile::decoded(const CompressedView& view, int index) {
+  const auto memory = decoded_.get(index, [&](bool isFirstTime) {
+    const Extent packed = partOf(buffer(view.buffer), view.byteOffset, view.byteLength, index);
+    // Any number of views can share their bytes.
+    if (isFirstTime && bytesDecoded_ > kBestMeshoptRatio * bytesRead_)
+      throw Unreadable("the buffer views claim far more than the file holds");
+    std::optional<std::string> bytes = decodeMeshopt(read(packed), view.layout);
+    if (!bytes) throw Unreadable("the compressed data of buffer view {} is corrupt", index);
+    if (isFirstTime) bytesDecoded_ += bytes->size();
+    return std::make_shared<const std::string>(std::move(*bytes));
+  });
+  return {.memory = memory, .length = memory->size()};
 }
 
-std::string_view GltfFile::image(int index) {
+std::string GltfFile::read(const Extent& extent) {
+  if (extent.length == 0) return {};
+  if (extent.memory) return extent.memory->substr(extent.offset, extent.length);
+  std::string bytes =
+      (extent.file == &path_ ? file_ : openCompanion(*extent.file)).read(extent.offset, extent.length);
+  if (bytes.size() < extent.length)
+    throw Unreadable("the file {} has changed", excerpt(extent.file->filename().native()));
+  return bytes;
+}
+
+Extent GltfFile::image(int index) {
   const Source& source = itemOf(images_, index, "image");
   if (!source.uri.empty()) return resolve(source.uri);
   itemOf(model_.bufferViews, source.bufferView, "buffer view");
@@ -236,33 +259,52 @@ std::string GltfFile::imageName(int index) const {
   return std::filesystem::path(percentDecoded(source.uri)).stem().string();
 }
 
-std::string_view GltfFile::buffer(int index) {
+Extent GltfFile::buffer(int index) {
   const Source& source = itemOf(buffers_, index, "buffer");
   if (source.byteLength < 0) throw Unreadable("buffer {} has no length", index);
   if (source.uri.empty() && index > 0) throw Unreadable("buffer {} has no URI", index);
-  const std::string_view bytes = source.uri.empty() ? binaryChunk_ : resolve(source.uri);
-  if (std::ssize(bytes) < source.byteLength) {
-    throw Unreadable("buffer {} is truncated: it has {} of its {}", index, withCommas(bytes.size()),
+  const Extent bytes = source.uri.empty() ? binaryChunk_ : resolve(source.uri);
+  if (std::cmp_less(bytes.length, source.byteLength)) {
+    throw Unreadable("buffer {} is truncated: it has {} of its {}", index, withCommas(bytes.length),
                      counted(source.byteLength, "byte"));
   }
-  return bytes.substr(0, source.byteLength);
+  return bytes.part(0, source.byteLength);
 }
 
-std::string_view GltfFile::resolve(const std::string& uri) {
+Extent GltfFile::resolve(const std::string& uri) {
   if (uri.starts_with("data:")) {
-    if (!embedded_.contains(&uri)) embedded_.emplace(&uri, decodeDataUri(uri));
-    return embedded_[&uri];
+    auto& memory = embedded_[&uri];
+    if (!memory) memory = std::make_shared<const std::string>(decodeDataUri(uri));
+    return {.memory = memory, .length = memory->size()};
   }
   const std::string name = percentDecoded(uri);
   const std::string key = std::filesystem::path(name).lexically_normal().string();
-  if (!files_.contains(key)) {
-    std::optional<std::string> bytes = readCompanion(folder_ / name, sink_);
-    if (!bytes) bytes = readCompanion(folder_ / uri, sink_);  // Some exporters do not encode a `%`.
-    if (!bytes) throw Unreadable("the file {} is missing", excerpt(name));
-    bytesRead_ += bytes->size();
-    files_.emplace(key, std::move(*bytes));
+  if (!companions_.contains(key)) {
+    std::optional<Companion> found = findCompanion(name);
+    if (!found) found = findCompanion(uri);  // Some exporters do not encode a `%`.
+    if (!found) throw Unreadable("the file {} is missing", excerpt(name));
+    bytesRead_ += found->size;
+    companions_.emplace(key, std::move(*found));
   }
-  return files_[key];
+  const Companion& companion = companions_[key];
+  return {.file = &companion.path, .length = companion.size};
+}
+
+/// Nothing if it is unreadable, or a device or pipe that might never end.
+std::optional<GltfFile::Companion> GltfFile::findCompanion(const std::string& name) {
+  const std::filesystem::path path = path_.parent_path() / name;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
+  if (sink_.companion) sink_.companion(path);
+  try {
+    return Companion{path, openCompanion(path).size()};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+const RandomAccessFile& GltfFile::openCompanion(const std::filesystem::path& path) {
+  if (!openFile_ || openPath_ != path) openFile_.emplace(openPath_ = path);
+  return *openFile_;
 }
 
 }  // namespace meshkiln

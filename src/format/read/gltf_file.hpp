@@ -9,8 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/read_file.hpp"
 #include "format/gltf/meshopt_codec.hpp"
 #include "format/read/faults.hpp"
+#include "format/read/reuse_cache.hpp"
 #include "format/read_meshes.hpp"
 
 namespace meshkiln {
@@ -22,7 +24,8 @@ const Item& itemOf(const std::vector<Item>& list, std::int64_t index, std::strin
   return list[index];
 }
 
-/// A glTF document and the bytes that it refers to. Every function throws Unreadable.
+/// A glTF document and the bytes that it refers to, which are read only as they are needed. Every function
+/// throws Unreadable.
 /// tinygltf reads the document but not its buffers and images: it would copy them, read past their
 /// ends, take `+` for a space, and look for missing files in the working folder.
 class GltfFile {
@@ -33,10 +36,28 @@ class GltfFile {
 
   /// Its buffers and images are empty.
   const tinygltf::Model& model() const { return model_; }
+
+  /// Where some bytes lie: in a file, or in memory if they had to be decoded.
+  struct Extent {
+    const std::filesystem::path* file = nullptr;
+    std::shared_ptr<const std::string> memory{};
+    std::uint64_t offset = 0;
+    std::uint64_t length = 0;
+
+    /// The part must lie within this one.
+    Extent part(std::uint64_t start, std::uint64_t bytes) const {
+      return {file, memory, offset + start, bytes};
+    }
+  };
+
   /// Decompressed, if need be.
-  std::string_view bufferView(int index);
-  /// The encoded bytes. They stay in place as long as this object lives.
-  std::string_view image(int index);
+  Extent bufferView(int index);
+  /// The encoded bytes.
+  Extent image(int index);
+  std::string read(const Extent& extent);
+  /// Lets go of what only the last mesh has needed.
+  void endMesh() { decoded_.endMesh(); }
+
   std::string imageName(int index) const;
   /// The size of the file and of those that it has needed so far, and of what it has decompressed.
   std::uint64_t bytesRead() const { return bytesRead_ + bytesDecoded_; }
@@ -55,25 +76,36 @@ class GltfFile {
     std::uint64_t byteOffset = 0;
     std::uint64_t byteLength = 0;
     MeshoptLayout layout;
-    std::optional<std::string> decoded{};
   };
 
  private:
-  std::string_view decoded(CompressedView& view, int index);
-  std::string_view buffer(int index);
-  std::string_view resolve(const std::string& uri);
+  struct Companion {
+    std::filesystem::path path;
+    std::uint64_t size = 0;
+  };
+
+  Extent decoded(const CompressedView& view, int index);
+  Extent buffer(int index);
+  Extent resolve(const std::string& uri);
+  std::optional<Companion> findCompanion(const std::string& name);
+  const RandomAccessFile& openCompanion(const std::filesystem::path& path);
 
   const ReadSink& sink_;
-  std::filesystem::path folder_;
-  std::string bytes_;
+  std::filesystem::path path_;
+  RandomAccessFile file_;
   std::uint64_t bytesRead_;
   std::uint64_t bytesDecoded_ = 0;
-  std::string_view binaryChunk_;
+  Extent binaryChunk_;
   std::vector<Source> buffers_;
   std::vector<Source> images_;
   std::map<int, CompressedView> compressedViews_;
-  std::map<std::string, std::string> files_;            // By path.
-  std::map<const std::string*, std::string> embedded_;  // By the address of the URI, which can be long.
+  ReuseCache<int, std::string> decoded_;
+  std::map<std::string, Companion> companions_;  // By path.
+  // One at a time, since there can be thousands.
+  std::filesystem::path openPath_;
+  std::optional<RandomAccessFile> openFile_;
+  // By the address of the URI, which can be long.
+  std::map<const std::string*, std::shared_ptr<const std::string>> embedded_;
   tinygltf::Model model_;
 };
 

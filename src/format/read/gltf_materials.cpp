@@ -51,8 +51,15 @@ const GltfMaterial& GltfMaterials::at(int material) {
   if (!materials_.contains(material)) {
     materials_[material] = convert(material == -1 ? tinygltf::Material()
                                                   : itemOf(file_.model().materials, material, "material"));
+    if (materials_[material].material->texture) textured_.push_back(material);
   }
   return materials_[material];
+}
+
+void GltfMaterials::endMesh() {
+  for (const int material : textured_) materials_.erase(material);
+  textured_.clear();
+  textures_.endMesh();
 }
 
 GltfMaterial GltfMaterials::convert(const tinygltf::Material& source) {
@@ -83,10 +90,11 @@ std::shared_ptr<const Texture> GltfMaterials::textureAt(int index) {
       source.sampler == -1 ? tinygltf::Sampler() : itemOf(model.samplers, source.sampler, "sampler");
   const bool repeats = sampler.wrapS != TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE ||
                        sampler.wrapT != TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
-  const std::string_view bytes = file_.image(source.source);
-  auto& texture = textures_[{bytes.data(), bytes.size(), repeats}];
-  if (!texture) texture = textureOf(file_.imageName(source.source), std::string(bytes), repeats);
-  return texture;
+  const GltfFile::Extent image = file_.image(source.source);
+  return textures_.get({image.file, image.memory, image.offset, image.length, repeats},
+                       [&](bool /*isFirstTime*/) {
+                         return textureOf(file_.imageName(source.source), file_.read(image), repeats);
+                       });
 }
 
 }  // namespace meshkiln

@@ -16,13 +16,16 @@ struct GltfMaterial {
   glm::mat3x2 uvTransform{1};
 };
 
-/// Converts each material and texture once.
+/// Converts materials and textures as they are needed.
 class GltfMaterials {
  public:
   GltfMaterials(GltfFile& file, Faults& faults) : file_(file), faults_(faults) {}
 
   /// -1 is glTF's default material. Throws Unreadable if there is no such material.
   const GltfMaterial& at(int material);
+
+  /// Lets go of the textures that only the last mesh has needed, and so of the materials that hold them.
+  void endMesh();
 
  private:
   GltfMaterial convert(const tinygltf::Material& source);
@@ -31,7 +34,12 @@ class GltfMaterials {
   GltfFile& file_;
   Faults& faults_;
   std::map<int, GltfMaterial> materials_;
-  std::map<std::tuple<const char*, std::size_t, bool>, std::shared_ptr<const Texture>> textures_;
+  std::vector<int> textured_;  // Among `materials_`.
+  /// By the place of their bytes, which several images can share, and whether they repeat.
+  ReuseCache<std::tuple<const std::filesystem::path*, std::shared_ptr<const std::string>, std::uint64_t,
+                        std::uint64_t, bool>,
+             Texture>
+      textures_;
 };
 
 }  // namespace meshkiln

@@ -247,6 +247,8 @@ void readMeshAt(const GltfContext& context, int index, const tinygltf::Node& nod
   if (mesh.primitives.empty()) context.faults.add(kEmptyMesh, [&] { return fmt::format("mesh {}", index); });
   const std::string& name = node.name.empty() ? mesh.name : node.name;
   MeshReader(context, name.empty() ? std::to_string(index) : name, toWorld, colliderOf(node)).read(mesh);
+  context.materials.endMesh();
+  context.file.endMesh();
 }
 
 void readScene(const GltfContext& context, const tinygltf::Scene& scene) {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 
+#include "base/read_file.hpp"
 #include "base/text.hpp"
 #include "format/read/polygon.hpp"
 #include "format/read/readers.hpp"
@@ -71,24 +72,31 @@ std::uint64_t declaredFacets(std::string_view bytes) {
 }
 
 /// Many binary files begin with "solid" too, and a truncated one cannot be told by its length.
-bool isText(std::string_view bytes) {
-  if (bytes.size() >= kStlHeaderBytes && bytes.size() == stlBytes(declaredFacets(bytes))) return false;
-  const std::string_view start = withoutByteOrderMark(bytes).substr(0, 1024);
+bool isText(const RandomAccessFile& file) {
+  const std::string bytes = file.read(0, 1024);
+  if (bytes.size() >= kStlHeaderBytes && file.size() == stlBytes(declaredFacets(bytes))) return false;
+  const std::string_view start = withoutByteOrderMark(bytes);
   const std::string_view firstSolid = start.substr(0, start.find("endsolid"));
   return lowerCase(Words(start).next()).starts_with("solid") &&
          firstSolid.find('\0') == std::string_view::npos;
 }
 
-void readBinary(std::string_view bytes, Solids& solids) {
-  if (bytes.size() < kStlHeaderBytes) throw Unreadable("the file is truncated within an STL header");
-  const std::uint64_t declared = declaredFacets(bytes);
-  const std::uint64_t present = (bytes.size() - kStlHeaderBytes) / kStlFacetBytes;
+void readBinary(const RandomAccessFile& file, bool inPieces, Solids& solids) {
+  constexpr std::uint64_t kFacetsInPiece = 1 << 16;
+  if (file.size() < kStlHeaderBytes) throw Unreadable("the file is truncated within an STL header");
+  const std::uint64_t declared = declaredFacets(file.read(0, kStlHeaderBytes));
+  const std::uint64_t present = (file.size() - kStlHeaderBytes) / kStlFacetBytes;
   const std::uint64_t count = std::min(declared, present);
-  solids.start("", count);
-  for (std::uint64_t facet = 0; facet < count; ++facet) {
-    std::array<glm::vec3, 4> values{};
-    std::memcpy(values.data(), &bytes[stlBytes(facet)], sizeof values);
-    solids.add(values[0], std::span(values).subspan(1));
+  if (!inPieces) solids.start("", count);
+  for (std::uint64_t first = 0; first < count; first += kFacetsInPiece) {
+    const std::uint64_t facets = std::min(count - first, kFacetsInPiece);
+    if (inPieces) solids.start("", facets);
+    const std::string bytes = file.read(stlBytes(first), facets * kStlFacetBytes);
+    for (std::uint64_t facet = 0; facet < facets; ++facet) {
+      std::array<glm::vec3, 4> values{};
+      std::memcpy(values.data(), &bytes[facet * kStlFacetBytes], sizeof values);
+      solids.add(values[0], std::span(values).subspan(1));
+    }
   }
   if (present < declared)
     throw Unreadable("the file is truncated: it has {} of its {}", withCommas(present),
@@ -167,12 +175,13 @@ class TextStlReader {
 void readStl(const std::filesystem::path& path, const ReadSink& sink, Faults& faults) {
   Solids solids(sink, faults);
   try {
-    const std::string bytes = readWhole(path);
-    if (bytes.empty()) throw Unreadable("the file is empty");
-    if (isText(bytes)) {
-      TextStlReader(bytes).read(solids);
+    const RandomAccessFile file(path);
+    if (file.size() == 0) throw Unreadable("the file is empty");
+    if (isText(file)) {
+      const std::string text = file.read(0, file.size());
+      TextStlReader(text).read(solids);
     } else {
-      readBinary(bytes, solids);
+      readBinary(file, sink.inPieces, solids);
     }
     if (solids.facets() == 0) throw Unreadable("the file holds no facets");
   } catch (const Unreadable& error) {
