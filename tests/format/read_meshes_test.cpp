@@ -180,7 +180,6 @@ TEST_CASE_FIXTURE(Scratch, "a faulty OBJ line is reported with its number, and i
                                                                {"f 1 2 5", "out of range"},
                                                                {"f -5 1 2", "out of range"},
                                                                {"f 1 2 4294967299", "out of range"},
-                                                               {"f 1//1 2//1 3//1", "out of range"},
                                                                {"l 1 9", "out of range"},
                                                                {"f 1 2", "malformed"},
                                                                {"f 1 2 3x", "malformed"},

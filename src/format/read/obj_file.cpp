@@ -140,11 +140,11 @@ class ObjParser {
         if (error == std::errc::invalid_argument) break;
         // A negative index counts back from the last value so far.
         const std::int64_t number = index < 0 ? static_cast<std::int64_t>(soFar[part]) + 1 + index : index;
-        if (number <= 0) {
+        if (number <= 0 && part == 0) {
           note(kIndexOutOfRange);
           return std::nullopt;
         }
-        numbers[part] = static_cast<std::uint32_t>(number);
+        numbers[part] = number > 0 ? static_cast<std::uint32_t>(number) : ObjCorner::kBeforeFirst;
         next = stop;
       }
       if (next == end) return ObjCorner{numbers[0], numbers[1], numbers[2]};

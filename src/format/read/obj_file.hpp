@@ -13,6 +13,8 @@ namespace meshkiln {
 
 /// Numbers from 1, with 0 for none. They may be out of range.
 struct ObjCorner {
+  static constexpr std::uint32_t kBeforeFirst = UINT32_MAX;  // For a number below 1.
+
   std::uint32_t position = 0;
   std::uint32_t uv = 0;
   std::uint32_t normal = 0;

@@ -12,6 +12,9 @@
 namespace meshkiln {
 namespace {
 
+constexpr Fault kAbsentAttribute{"face has a normal or UV index out of range",
+                                 "faces have a normal or UV index out of range"};
+
 /// Makes the vertices of one mesh at a time: one for each distinct corner.
 class VertexMaker {
  public:
@@ -87,8 +90,15 @@ class ObjAssembler {
     const ObjElement element = obj_.elements[nextElement_++];
     corners_.assign(nextCorner_, nextCorner_ + element.corners);
     nextCorner_ += element.corners;
-    if (!std::ranges::all_of(corners_, [&](const ObjCorner& corner) { return inRange(corner); })) {
-      return faults_.add(kIndexOutOfRange, [&] { return fmt::format("line {}", element.line); });
+    const auto line = [&] { return fmt::format("line {}", element.line); };
+    if (isPast(&ObjCorner::position, obj_.positions.size())) return faults_.add(kIndexOutOfRange, line);
+    // The face still has its shape without them.
+    const bool lacksUvs = isPast(&ObjCorner::uv, obj_.uvs.size());
+    const bool lacksNormals = isPast(&ObjCorner::normal, obj_.normals.size());
+    if (lacksUvs || lacksNormals) {
+      faults_.add(kAbsentAttribute, line);
+      for (ObjCorner& corner : corners_)
+        corner = {corner.position, lacksUvs ? 0 : corner.uv, lacksNormals ? 0 : corner.normal};
     }
     const auto placed = [&](const ObjCorner& corner) {
       return isFinite(obj_.positions[corner.position - 1]);
@@ -104,9 +114,8 @@ class ObjAssembler {
     }
   }
 
-  bool inRange(const ObjCorner& corner) const {
-    return corner.position > 0 && corner.position <= obj_.positions.size() && corner.uv <= obj_.uvs.size() &&
-           corner.normal <= obj_.normals.size();
+  bool isPast(std::uint32_t ObjCorner::*number, std::size_t count) const {
+    return std::ranges::any_of(corners_, [&](const ObjCorner& corner) { return corner.*number > count; });
   }
 
   const SharedMaterial& materialOf(const std::string& name) {
