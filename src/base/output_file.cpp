@@ -33,7 +33,8 @@ std::string_view remedyFor(int code) {
   }
 }
 
-void writeAll(const Descriptor& file, std::string_view bytes, const std::string& name) {
+/// False, with errno set, on failure.
+bool writeAll(const Descriptor& file, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
     if (count >= 0) {
@@ -42,25 +43,22 @@ void writeAll(const Descriptor& file, std::string_view bytes, const std::string&
       pollfd writable{file.get(), POLLOUT, 0};
       poll(&writable, 1, -1);
     } else if (errno != EINTR) {
-      failToWrite(name);
+      return false;
     }
   }
-}
-
-Descriptor createSpool() {
-  const std::filesystem::path folder = temporaryFolder();
-  Descriptor spool = createNameless(folder);
-  if (!spool) {
-    throw RunError("{}: cannot hold the stream here until it is whole: {}; set TMPDIR to another folder",
-                   folder.string(), systemMessage());
-  }
-  return spool;
+  return true;
 }
 
 }  // namespace
 
 void failToWrite(const std::string& name, int code, std::string_view notes) {
   throw RunError("{}: cannot write: {}; {}{}", name, systemMessage(code), remedyFor(code), notes);
+}
+
+void failToSpool(int code) {
+  const bool isLimit = code == EFBIG || code == EMFILE;
+  throw RunError("{}: cannot hold the stream here until it is whole: {}; {}", temporaryFolder().string(),
+                 systemMessage(code), isLimit ? remedyFor(code) : "set TMPDIR to another folder");
 }
 
 OutputFile::OutputFile(std::string name, Descriptor descriptor, Kind kind, bool hashed)
@@ -79,20 +77,24 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::leaveGap(std::uint64_t count) {
-  if (kind_ == Kind::Stream) waitingStream_ = std::exchange(descriptor_, createSpool());
-  if (lseek(descriptor_.get(), static_cast<off_t>(count), SEEK_SET) < 0) failToWrite(name_);
+  if (kind_ == Kind::Stream) {
+    Descriptor spool = createNameless(temporaryFolder());
+    if (!spool) failToSpool();
+    waitingStream_ = std::exchange(descriptor_, std::move(spool));
+    kind_ = Kind::Spool;
+  }
+  if (lseek(descriptor_.get(), static_cast<off_t>(count), SEEK_SET) < 0) fail();
   size_ = count;
   hasGap_ = true;
 }
 
 void OutputFile::fillGap(std::string_view bytes) {
   flush();
-  if (lseek(descriptor_.get(), 0, SEEK_SET) < 0) failToWrite(name_);
-  writeAll(descriptor_, bytes, name_);
+  if (lseek(descriptor_.get(), 0, SEEK_SET) < 0 || !writeAll(descriptor_, bytes)) fail();
 }
 
 void OutputFile::expect(std::uint64_t bytes) {
-  if (kind_ == Kind::Stream || bytes <= kBufferBytes) return;
+  if (kind_ != Kind::Staged || bytes <= kBufferBytes) return;
   // Only a hint: a real lack of space shows in a write.
   fallocate(descriptor_.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes));
 }
@@ -103,13 +105,19 @@ void OutputFile::close() {
   if (hasGap_ && (hasher_ || waitingStream_)) {
     readBack([&](std::string_view piece) {
       if (hasher_) hasher_->add(piece);
-      if (waitingStream_) writeAll(waitingStream_, piece, name_);
+      if (waitingStream_ && !writeAll(waitingStream_, piece)) failToWrite(name_);
     });
   }
-  if (!descriptor_.close() || !waitingStream_.close()) failToWrite(name_);
+  if (!descriptor_.close()) fail();
+  if (!waitingStream_.close()) failToWrite(name_);
   if (hasher_) hash_ = hasher_->hex();
   hasher_.reset();
   std::string().swap(buffer_);
+}
+
+void OutputFile::fail(int code) const {
+  if (kind_ == Kind::Spool) failToSpool(code);
+  failToWrite(name_, code);
 }
 
 void OutputFile::flush() {
@@ -119,14 +127,14 @@ void OutputFile::flush() {
 
 void OutputFile::send(std::string_view bytes) {
   if (hasher_ && !hasGap_) hasher_->add(bytes);
-  writeAll(descriptor_, bytes, name_);
+  if (!writeAll(descriptor_, bytes)) fail();
 }
 
 void OutputFile::readBack(const std::function<void(std::string_view)>& take) const {
   std::string piece(4 * kBufferBytes, '\0');
   for (std::uint64_t done = 0; done < size_;) {
     const ssize_t count = pread(descriptor_.get(), piece.data(), piece.size(), static_cast<off_t>(done));
-    if (count <= 0) failToWrite(name_, count == 0 ? EIO : errno);
+    if (count <= 0) fail(count == 0 ? EIO : errno);
     take({piece.data(), static_cast<std::size_t>(count)});
     done += count;
   }

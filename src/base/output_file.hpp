@@ -14,10 +14,17 @@ namespace meshkiln {
 /// Throws the RunError for the system call that just failed on the file `name`, with a remedy.
 [[noreturn]] void failToWrite(const std::string& name, int code = errno, std::string_view notes = {});
 
+/// The same for a file of the kind Spool.
+[[noreturn]] void failToSpool(int code = errno);
+
 /// Bytes on their way to a descriptor. Every failure throws a RunError that names the file.
 class OutputFile {
  public:
-  enum class Kind { Staged, Stream };  // A file of our own that can be read back; a pipe or device.
+  enum class Kind {
+    Staged,  // A file of our own, which can be read back.
+    Stream,  // A pipe or device.
+    Spool,   // A nameless file in the temporary folder, whose bytes are meant for a stream.
+  };
 
   OutputFile(std::string name, Descriptor descriptor, Kind kind, bool hashed);
 
@@ -39,6 +46,7 @@ class OutputFile {
   const std::string& hash() const { return hash_; }
 
  private:
+  [[noreturn]] void fail(int code = errno) const;
   void flush();
   void send(std::string_view bytes);
   void readBack(const std::function<void(std::string_view)>& take) const;

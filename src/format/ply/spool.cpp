@@ -16,8 +16,9 @@ std::filesystem::path folderFor(const FileSet& files) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }
 
-Descriptor checked(Descriptor file, const std::filesystem::path& folder) {
-  if (!file) failToWrite(folder.string());
+Descriptor checked(Descriptor file, const FileSet& files) {
+  if (!file && files.standsAlone()) failToSpool();
+  if (!file) failToWrite(folderFor(files).string());
   return file;
 }
 
@@ -25,9 +26,9 @@ Descriptor checked(Descriptor file, const std::filesystem::path& folder) {
 
 Spool::Spool(const FileSet& files)
     : folder_(folderFor(files)),
-      reading_(checked(createNameless(folder_), folder_)),
-      file_((files.standsAlone() ? folder_ : files.path()).string(),
-            checked(Descriptor(fcntl(reading_.get(), F_DUPFD_CLOEXEC, 0)), folder_), OutputFile::Kind::Staged,
+      reading_(checked(createNameless(folder_), files)),
+      file_(files.path().string(), checked(Descriptor(fcntl(reading_.get(), F_DUPFD_CLOEXEC, 0)), files),
+            files.standsAlone() ? OutputFile::Kind::Spool : OutputFile::Kind::Staged,
             /*hashed=*/false) {}
 
 void Spool::copyTo(OutputFile& destination) {
