@@ -106,7 +106,8 @@ void WriteGuard::removeStale(const fs::path& path, std::span<const WrittenFile> 
   } else if (isReadOnly(path)) {
     leave("is read-only, so it stays");
   } else if (::unlink(path.c_str()) != 0 && errno != ENOENT) {
-    leave("cannot be removed: " + systemMessage());
+    throw RunError("{}: is no longer needed, but cannot be removed: {}; check its folder, and run again",
+                   path.string(), systemMessage());
   }
 }
 

@@ -40,7 +40,7 @@ class WriteGuard {
   void checkWrite(const std::filesystem::path& output, std::string_view role, std::string_view job);
 
   /// Removes a file that is no longer needed, if the rule allows. `records` are what earlier runs wrote
-  /// there.
+  /// there. Throws a RunError if the system refuses.
   void removeStale(const std::filesystem::path& path, std::span<const WrittenFile> records,
                    const Warn& warn) const;
 

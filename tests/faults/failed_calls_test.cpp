@@ -95,19 +95,34 @@ TEST_CASE_FIXTURE(Scratch, "an old file that cannot be put back is kept, and the
   CHECK(kept > 0);
 }
 
-TEST_CASE_FIXTURE(Scratch, "a file that cannot be removed is named, and a merge can be run again") {
+TEST_CASE_FIXTURE(Scratch, "a file that cannot be removed fails the run, and a rerun mends") {
   int failures = 0;
   for (const OutputMode& mode : everyOutputMode()) {
-    if (mode.name != "merge" && mode.name != "a folder over shards") continue;
+    if (mode.name != "merge" && mode.name != "a folder over shards" && mode.name != "a folder of gltf")
+      continue;
     const FaultTrial trial(mode);
     trial.strikeEach({kUnlink}, [&](const Outcome& outcome) {
       CHECK(contains(outcome.err, systemMessage(EIO)));
       trial.checkTidy();
-      if (contains(outcome.err, "is no longer needed")) return;
       CHECK(outcome.status == 1);
       trial.checkRerunMends();
       ++failures;
     });
   }
-  CHECK(failures == 4);  // Two shards' manifests in each.
+  CHECK(failures == 8);  // A stale chunk and two shards' manifests, twice; a stale chunk and its buffer.
+}
+
+TEST_CASE_FIXTURE(Scratch, "a full temporary folder is not taken for a full standard output") {
+  for (const std::string format : {"glb", "stl", "ply"}) {
+    INFO(format);
+    const FaultTrial trial(
+        {"a stream", {"plane", "--resolution", "4", "--chunk", "3", "--format", format, "-o", "-"}});
+    const Outcome first = trial.run({kWrite, Effect::FailOnce, ENOSPC});
+    CHECK(first.status == 1);
+    CHECK_MESSAGE(contains(first.err, "spool: cannot hold the stream"), first.err);
+    CHECK(contains(first.err, "set TMPDIR"));
+    const int writes = trial.run({kWrite, Effect::Signal, 0}).calls;
+    CHECK(contains(trial.run({.calls = kWrite, .code = ENOSPC, .nth = writes}).err,
+                   "standard output: cannot write"));
+  }
 }
