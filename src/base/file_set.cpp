@@ -163,6 +163,8 @@ OutputFile& FileSet::open(const fs::path& path, std::string role) {
 
 fs::path FileSet::nextTemporaryBeside(const fs::path& target) {
   Staging& staging = stagings_[target.parent_path()];
+  if (staging.token.empty())
+    staging.token = newTemporaryToken(options_.owner.value_or(Owner{path_.filename()}));
   return target.parent_path() / temporaryName(staging.token, staging.temporaries++);
 }
 

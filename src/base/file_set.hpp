@@ -4,6 +4,7 @@
 #include <deque>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,10 +37,11 @@ class FileSet {
  public:
   struct Options {
     bool hashed = false;
-    bool keepEqual = false;       // An old file with the same bytes is left untouched. Needs `hashed`.
-    bool discard = false;         // Nothing is written; only the sizes are kept.
-    WriteGuard* guard = nullptr;  // Optional. Is asked before each file is started.
-    std::string_view job{};       // For the guard.
+    bool keepEqual = false;        // An old file with the same bytes is left untouched. Needs `hashed`.
+    bool discard = false;          // Nothing is written; only the sizes are kept.
+    WriteGuard* guard = nullptr;   // Optional. Is asked before each file is started.
+    std::string_view job{};        // For the guard.
+    std::optional<Owner> owner{};  // By default, a run that the main file stands for.
   };
 
   FileSet(const std::filesystem::path& path, std::string role, const Options& options);
@@ -75,7 +77,7 @@ class FileSet {
   /// The lock shows that the temporaries in one folder belong to a live run. Links can lead a set into
   /// several.
   struct Staging {
-    std::string token = newTemporaryToken();
+    std::string token;
     std::size_t temporaries = 0;
     Descriptor lock;
   };

@@ -6,6 +6,8 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <csignal>
@@ -50,9 +52,40 @@ bool lockedInPlace(const Descriptor& file) {
   return flock(file.get(), LOCK_EX) != 0 || fstat(file.get(), &status) != 0 || status.st_nlink > 0;
 }
 
-/// False for a file that is locked, or that was removed and perhaps made anew since it was opened.
-bool isAbandoned(const Descriptor& file) {
-  return flock(file.get(), LOCK_EX | LOCK_NB) == 0 && lockedInPlace(file);
+/// False for a file that is locked, or that was removed and perhaps made anew since it was opened. Where
+/// there are no locks at all, only an earlier attempt at the same run is taken for dead.
+bool isAbandoned(const Descriptor& file, bool isSameRun) {
+  if (flock(file.get(), LOCK_EX | LOCK_NB) == 0) return lockedInPlace(file);
+  return isSameRun && errno != EWOULDBLOCK;
+}
+
+// A token is OUTPUT.PLACE.PROCESS-SET. The place is a shard, or else the node.
+
+std::string tagOf(std::string_view text) {
+  return hashOf(text).substr(0, 12);
+}
+
+/// What the tokens of `owner` start with, and for a whole run those of its shards too.
+std::string tokenStartOf(const Owner& owner) {
+  return tagOf(owner.output) + "." + (owner.shard.empty() ? "" : owner.shard + ".");
+}
+
+std::string nodeTag() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return tagOf(name.data()) + ".";
+}
+
+/// Process ids repeat across the containers and hosts that may share a folder; with the clock they do not.
+std::string processTag() {
+  static const auto start = std::chrono::system_clock::now().time_since_epoch().count();
+  return fmt::format("{:x}-{:x}-", getpid(), start);
+}
+
+/// A token without a place is that of a whole run's FolderLock, or of an older release.
+bool isOfThisNode(std::string_view token) {
+  const std::size_t dot = token.find('.');
+  return dot == std::string_view::npos || token.substr(dot + 1).starts_with(nodeTag());
 }
 
 }  // namespace
@@ -126,11 +159,10 @@ MadeFolders::~MadeFolders() {
   while (!made_.empty()) made_.pop_back();
 }
 
-std::string newTemporaryToken() {
-  // Process ids repeat across the containers and hosts that may share a folder; with the clock they do not.
-  static const auto start = std::chrono::system_clock::now().time_since_epoch().count();
+std::string newTemporaryToken(const Owner& owner) {
   static std::atomic<std::uint64_t> sets = 0;
-  return fmt::format("{:x}-{:x}-{:x}", getpid(), start, sets++);
+  return fmt::format("{}{}{}{:x}", tokenStartOf(owner), owner.shard.empty() ? nodeTag() : "", processTag(),
+                     sets++);
 }
 
 std::string temporaryName(const std::string& token, std::size_t number) {
@@ -146,7 +178,7 @@ Descriptor createLocked(const std::filesystem::path& path) {
 
 Descriptor createNameless(const std::filesystem::path& folder) {
   const auto held = holdSignals();
-  const std::filesystem::path path = folder / temporaryName(newTemporaryToken(), 0);
+  const std::filesystem::path path = folder / temporaryName(newTemporaryToken({}), 0);
   Descriptor file = createLocked(path);
   if (file) ::unlink(path.c_str());
   return file;
@@ -157,10 +189,11 @@ std::filesystem::path temporaryFolder() {
   return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
 }
 
-FolderLock::FolderLock(const std::filesystem::path& folder, std::string_view name,
+FolderLock::FolderLock(const std::filesystem::path& folder, const Owner& owner,
                        const std::function<void()>& beforeWaiting)
     : folders_(std::in_place, folder) {
-  const std::filesystem::path path = folder / temporaryName(hashOf(name), 0);
+  const std::string token = owner.shard.empty() ? hashOf(owner.output) : tokenStartOf(owner) + "lock";
+  const std::filesystem::path path = folder / temporaryName(token, 0);
   bool told = false;
   int remakesLeft = 100;  // Some folders, as in /proc, refuse every new file with ENOENT.
   while (true) {
@@ -183,23 +216,32 @@ FolderLock::FolderLock(const std::filesystem::path& folder, std::string_view nam
   }
 }
 
-void removeAbandonedTemporaries(const std::filesystem::path& folder, std::uint64_t maxNames) {
+void removeAbandonedTemporaries(const std::filesystem::path& folder, std::span<const Owner> owners,
+                                std::uint64_t maxNames) {
+  std::vector<std::string> starts(owners.size());
+  std::ranges::transform(owners, starts.begin(), tokenStartOf);
+  const bool isWholeRun = std::ranges::all_of(owners, [](const Owner& owner) { return owner.shard.empty(); });
   const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.empty() ? "." : folder.c_str()), closedir);
   for (const dirent* entry = nullptr;
        listing && maxNames-- > 0 && (entry = readdir(listing.get())) != nullptr;) {
     const std::string_view name = entry->d_name;
     if (!name.starts_with(kPrefix) || !name.ends_with(kSuffix)) continue;
     const std::string token(name.substr(kPrefix.size(), name.rfind('-') - kPrefix.size()));
+    if (token.find(processTag()) != std::string::npos) continue;
+    const bool isSameRun =
+        std::ranges::any_of(starts, [&](const auto& start) { return token.starts_with(start); });
+    if (!isSameRun && !(isWholeRun && isOfThisNode(token))) continue;
     const Descriptor first(::open((folder / temporaryName(token, 0)).c_str(), O_RDWR | O_CLOEXEC));
-    if (first ? isAbandoned(first) : errno == ENOENT && name != temporaryName(token, 0))
+    if (first ? isAbandoned(first, isSameRun) : errno == ENOENT && name != temporaryName(token, 0))
       ::unlink((folder / name).c_str());
   }
 }
 
-void removeAbandonedTemporariesBeside(const std::filesystem::path& file, std::uint64_t samples) {
+void removeAbandonedTemporariesBeside(const std::filesystem::path& file, const Owner& owner,
+                                      std::uint64_t samples) {
   constexpr std::uint64_t kMinNames = 500;
   constexpr std::uint64_t kSamplesForAName = 100;
-  removeAbandonedTemporaries(file.parent_path(), kMinNames + samples / kSamplesForAName);
+  removeAbandonedTemporaries(file.parent_path(), {&owner, 1}, kMinNames + samples / kSamplesForAName);
 }
 
 }  // namespace meshkiln

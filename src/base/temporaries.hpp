@@ -6,6 +6,7 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -50,9 +51,15 @@ class MadeFolders {
   std::vector<Temporary> made_;
 };
 
+/// The run that a temporary file belongs to, which the file's name records.
+struct Owner {
+  std::string output;   // The name of the file that stands for the run, the same for all shards of a world.
+  std::string shard{};  // As in "3of4"; empty for a whole run.
+};
+
 /// The temporary files of one FileSet share a token that no other set has. The file with number 0
 /// is locked for as long as the set lives, which tells a running process's files from a killed one's.
-std::string newTemporaryToken();
+std::string newTemporaryToken(const Owner& owner);
 std::string temporaryName(const std::string& token, std::size_t number);
 
 /// Creates `path` and locks it. Returns none, with errno set, on failure.
@@ -64,11 +71,11 @@ Descriptor createNameless(const std::filesystem::path& folder);
 /// TMPDIR, or else /tmp.
 std::filesystem::path temporaryFolder();
 
-/// Makes the processes that ask for one `name` in one folder take turns. It leaves no file behind.
+/// Makes the processes that stand for one `owner` in one folder take turns. It leaves no file behind.
 class FolderLock {
  public:
   /// Makes the folder as `MadeFolders` does. Calls `beforeWaiting` if another process has the lock.
-  FolderLock(const std::filesystem::path& folder, std::string_view name,
+  FolderLock(const std::filesystem::path& folder, const Owner& owner,
              const std::function<void()>& beforeWaiting);
 
  private:
@@ -78,10 +85,16 @@ class FolderLock {
 };
 
 /// Removes the temporary files that killed runs left in `folder`, looking at no more than `maxNames`.
-void removeAbandonedTemporaries(const std::filesystem::path& folder, std::uint64_t maxNames = UINT64_MAX);
+///
+/// A free lock does not prove a run dead: on BeeGFS and Lustre, each node may have locks of its own. So the
+/// caller removes the files of the `owners` that it stands for, where a whole run stands for its shards too.
+/// Of other files, only a whole run removes any, and only those that a whole run made on the same node.
+void removeAbandonedTemporaries(const std::filesystem::path& folder, std::span<const Owner> owners,
+                                std::uint64_t maxNames = UINT64_MAX);
 
 /// The same for the folder of a file that holds `samples`. The search is in proportion to them, or a build
 /// that writes thousands of small files to one folder would take quadratic time.
-void removeAbandonedTemporariesBeside(const std::filesystem::path& file, std::uint64_t samples = 0);
+void removeAbandonedTemporariesBeside(const std::filesystem::path& file, const Owner& owner,
+                                      std::uint64_t samples = 0);
 
 }  // namespace meshkiln

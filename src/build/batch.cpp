@@ -39,7 +39,7 @@ struct BatchJob {
   std::string name() const { return seed ? fmt::format("{}_s{}", text("name"), *seed) : text("name"); }
   std::string extension() const { return settings->given("output.format") ? text("output.format") : "glb"; }
 
-  /// The names that its meshes and manifest have, or start with.
+  /// The names that its meshes and manifest have, or start with. The first is its main output.
   std::vector<std::string> fileNames(bool split) const {
     if (!split) {
       std::vector names{fmt::format("{}.{}", name(), extension())};
@@ -66,7 +66,7 @@ class BatchRunner {
     refuseOverwritingInputs();
     // Made here, or a job that failed would remove it from under the others.
     const MadeFolders folders(options_.dryRun ? "" : request_.folder);
-    if (!options_.dryRun) removeAbandonedTemporaries(request_.folder);
+    if (!options_.dryRun) clearUpAfterKilledRuns();
     if (request_.split) filesInFolder_ = fileNamesIn(request_.folder);
 
     std::vector<BatchOutcome> outcomes(workers_.slots());
@@ -143,6 +143,13 @@ class BatchRunner {
                          (request_.folder / name).string());
       }
     }
+  }
+
+  void clearUpAfterKilledRuns() const {
+    std::vector<Owner> owners;
+    owners.reserve(jobs_.size());
+    for (const BatchJob& job : jobs_) owners.push_back({job.fileNames(request_.split).front()});
+    removeAbandonedTemporaries(request_.folder, owners);
   }
 
   /// The guard keeps a job from writing over an input, but only when the job gets that far. A dry run finds

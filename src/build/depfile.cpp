@@ -1,5 +1,8 @@
 #include "build/depfile.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <algorithm>
 
 namespace meshkiln {
@@ -48,10 +51,11 @@ BuildRule ruleFor(const Job& job) {
   return rule;
 }
 
-Depfile::Depfile(const std::filesystem::path& path, WriteGuard& guard) : folders_(path.parent_path()) {
+Depfile::Depfile(const std::filesystem::path& path, const Owner& owner, WriteGuard& guard)
+    : folders_(path.parent_path()) {
   guard.reserve(path, "depfile");
-  if (!isStream(path)) removeAbandonedTemporariesBeside(path);
-  file_.emplace(path, "depfile", false);
+  if (!isStream(path)) removeAbandonedTemporariesBeside(path, owner);
+  file_.emplace(path, "depfile", FileSet::Options{.owner = owner});
 }
 
 void Depfile::add(const BuildRule& rule) {
@@ -59,6 +63,14 @@ void Depfile::add(const BuildRule& rule) {
   for (const auto& path : rule.prerequisites) text += " \\\n  " + escaped(path, Side::Prerequisite);
   for (const auto& path : rule.prerequisites) text += ruleForInput(path);
   file_->main().write(text + "\n");
+  if (!isStream(rule.target)) targets_.push_back(rule.target);
+}
+
+void Depfile::commit() {
+  file_->commit();
+  for (const std::string& target : targets_) {
+    if (utimensat(AT_FDCWD, target.c_str(), nullptr, 0) != 0) failToWrite(target);
+  }
 }
 
 }  // namespace meshkiln

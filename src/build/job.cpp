@@ -4,12 +4,19 @@
 
 namespace meshkiln {
 
+Owner Job::owner() const {
+  const std::optional<Shard>& shard = options.shard;
+  return {mainOutputOf(config, {}).filename(),
+          shard ? fmt::format("{}of{}", shard->index, shard->count) : ""};
+}
+
 FileSet::Options Job::imageFileOptions() const {
   // A folder and a batch leave a file that is right untouched, so that a build system sees no change.
   const bool isIncremental = destination().kind == Destination::Kind::Folder || options.batch;
   return {.hashed = isIncremental || options.report != nullptr,
           .keepEqual = isIncremental && !options.force,
-          .discard = options.dryRun};
+          .discard = options.dryRun,
+          .owner = owner()};
 }
 
 FileSet::Options Job::fileOptions() const {

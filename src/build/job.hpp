@@ -41,6 +41,9 @@ struct Job {
   const Destination& destination() const { return config.output.destination; }
   const Format& format() const { return *config.output.format; }
 
+  /// Of the job's temporary files.
+  Owner owner() const;
+
   /// For a map or preview, whose path the guard has reserved.
   FileSet::Options imageFileOptions() const;
   /// For every other file.

@@ -104,7 +104,7 @@ void checkFiles(const fs::path& folder, const JoinedShards& joined, const Earlie
 }
 
 void writeMerged(const fs::path& folder, const JoinedShards& joined, Summary& summary, const Warn& warn) {
-  const FolderLock lock(folder, manifestName(joined.name), [] {});
+  const FolderLock lock(folder, {manifestName(joined.name)}, [] {});
   // Only base names are on record, and only an input in the folder could be taken for a stale file.
   WriteGuard guard;
   for (const std::string& input : joined.inputs) guard.protect(folder / input);
@@ -135,7 +135,10 @@ Summary mergeShards(const fs::path& folder, const Warn& warn) {
     throw InputError("{}: no shard's manifest is there; name the folder that runs with --shard I/N wrote",
                      folder.string());
   }
-  removeAbandonedTemporaries(folder);
+  std::vector<Owner> owners;
+  owners.reserve(worlds.size());
+  for (const JoinedShards& joined : worlds) owners.push_back({manifestName(joined.name)});
+  removeAbandonedTemporaries(folder, owners);
   Summary summary;
   for (const JoinedShards& joined : worlds) writeMerged(folder, joined, summary, warn);
   return summary;

@@ -49,7 +49,7 @@ void prepareOutputs(const Job& job) {
   if (job.config.output.writesMeshes()) outputs.push_back(mainOutputOf(job.config, job.options.shard));
   for (const fs::path& path : outputs) {
     if (!job.options.dryRun && !job.options.batch && !isStream(path))
-      removeAbandonedTemporariesBeside(path, job.scene.grid.total().samples);
+      removeAbandonedTemporariesBeside(path, job.owner(), job.scene.grid.total().samples);
   }
   for (const MapRequest& map : maps) {
     checkMapHoldsVoids(job, map);

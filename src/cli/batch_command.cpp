@@ -5,6 +5,7 @@
 #include "build/batch.hpp"
 #include "cli/console.hpp"
 #include "cli/running.hpp"
+#include "format/formats.hpp"
 
 namespace meshkiln {
 namespace {
@@ -24,12 +25,20 @@ std::optional<SeedRange> seedsOf(const BatchArguments& batch) {
   return SeedRange{*first, *last - *first + 1};
 }
 
+void checkIsFolder(const std::filesystem::path& output) {
+  if (output == "-") throw InputError("-o -: a batch writes many files; name a folder");
+  const Format* const format = findFormat(output.extension().string().erase(0, 1));
+  if (std::error_code ignored; format == nullptr || std::filesystem::is_directory(output, ignored)) return;
+  throw InputError("-o {}: a batch writes a file for each job, so -o is a folder; write -o {}/ --format {}",
+                   output.string(), (output.parent_path() / output.stem()).string(), format->extension);
+}
+
 /// Gathers the outcomes, and prints what cannot wait.
 class BatchLog {
  public:
   BatchLog(const BuildArguments& build, WriteGuard& guard, Warn warn)
       : build_(build), warn_(std::move(warn)) {
-    if (!build.depfile.empty() && !build.dryRun) depfile_.emplace(build.depfile, guard);
+    if (!build.depfile.empty() && !build.dryRun) depfile_.emplace(build.depfile, Owner{build.depfile}, guard);
   }
 
   void take(const BatchOutcome& outcome) {
@@ -82,7 +91,7 @@ class BatchLog {
 
 int batchCommand(const BatchArguments& batch, const BuildArguments& build) {
   const auto start = std::chrono::steady_clock::now();
-  if (build.output == "-") throw InputError("-o -: a batch writes many files; name a folder");
+  checkIsFolder(build.output);
   if (std::ranges::count(batch.presets, "") > 0)
     throw InputError("PRESET: the value is empty; see meshkiln batch --help");
   const Warn warn = warningPrinter(build.quiet);

@@ -129,7 +129,7 @@ int buildCommand(ShapeType type, const BuildArguments& arguments) {
   const Job job{config, scene, options, guard, workers};
   std::optional<Depfile> depfile;
   if (!arguments.depfile.empty() && !arguments.dryRun)
-    depfile.emplace(arguments.depfile, guard).add(ruleFor(job));
+    depfile.emplace(arguments.depfile, job.owner(), guard).add(ruleFor(job));
   const Summary summary = run(job);
   if (depfile) depfile->commit();
   if (arguments.dryRun && !arguments.json)

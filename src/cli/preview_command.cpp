@@ -33,7 +33,7 @@ int previewCommand(const PreviewArguments& arguments) {
     if (up != "y" && up != "z") throw InputError("--up {}: choose y or z", arguments.up);
     subject.zUp = up == "z";
   }
-  if (!isStream(request.path)) removeAbandonedTemporariesBeside(request.path);
+  if (!isStream(request.path)) removeAbandonedTemporariesBeside(request.path, {request.path.filename()});
   WriteGuard guard;
   guard.reserve(request.path, "map");
   drawPicture(subject, request, guard, workers, warningPrinter(arguments.quiet));

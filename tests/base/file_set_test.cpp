@@ -88,7 +88,7 @@ TEST_CASE_FIXTURE(Scratch, "a sweep takes a dead run's temporaries and spares a 
   save(".meshkiln-notes", "mine");
   FileSet live("a.obj", "mesh", false);
   live.add("a.mtl", "material").close();
-  removeAbandonedTemporaries(".");
+  removeAbandonedTemporaries(".", {});
   live.commit();
   CHECK(contents() == Files{{".meshkiln-notes", "mine"}, {"a.obj", ""}, {"a.mtl", ""}});
 }

@@ -1,12 +1,71 @@
 // Every run clears up after killed ones, so it must tell their files from those of its neighbours.
 
+#include <csignal>
+
 #include "base/file_set.hpp"
-#include "support/process.hpp"
-#include "support/scratch.hpp"
+#include "faults/trial.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;
 namespace fs = std::filesystem;
+
+namespace {
+
+Words world(const Words& more) {
+  return Words{"terrain", "--samples", "7,3", "--chunk", "3", "--format", "gltf", "-j", "1", "-o", "out/"} +
+         more;
+}
+
+Words temporaries() {
+  Words names;
+  for (const auto& [name, bytes] : contents("out")) {
+    if (name.ends_with(".tmp")) names.push_back(name);
+  }
+  return names;
+}
+
+/// Nothing holds their locks, which is also how a live shard's files look from a node with locks of its own.
+Words leftByKilling(const FaultTrial& shard) {
+  REQUIRE(shard.run({call::kRename, Fault::Effect::Signal, SIGKILL}).status == 128 + SIGKILL);
+  REQUIRE(temporaries().size() == 5);  // The lock, depfile, manifest, mesh and buffer.
+  return temporaries();
+}
+
+OutputMode firstShard() {
+  return {"a shard", world({"--shard", "1/2", "--depfile", "out/1.d"})};
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Scratch, "a shard's temporaries are safe from other runs even if their locks seem free") {
+  const Words left = leftByKilling(FaultTrial(firstShard()));
+  for (const Words& words :
+       {world({"--shard", "2/2", "--depfile", "out/2.d"}), world({"--shard", "1/20"}),
+        world({"--name", "other"}), world({"--name", "other", "--shard", "1/1"}),
+        Words{"cube", "-o", "out/a.glb"}, Words{"terrain", "--samples", "7,3", "--map", "height=out/h.png"},
+        Words{"batch", "block", "-o", "out"}}) {
+    runMeshkiln(words);
+    CHECK(temporaries() == left);
+  }
+}
+
+TEST_CASE_FIXTURE(Scratch, "a killed shard's temporaries go with its rerun, a merge or a whole run") {
+  const FaultTrial shard(firstShard());
+  for (const unsigned unsupported : {0U, call::kLock}) {
+    leftByKilling(shard);
+    shard.checkDone(shard.runAgain({.unsupported = unsupported}));
+  }
+
+  leftByKilling(shard);
+  runMeshkiln(world({}));
+  CHECK(temporaries().empty());
+
+  const Words left = leftByKilling(shard);
+  runMeshkiln(world({"--shard", "1/1"}));
+  CHECK(temporaries() == left);
+  runMeshkiln({"merge", "out"});
+  CHECK(temporaries().empty());
+}
 
 TEST_CASE_FIXTURE(Scratch, "a run spares a live set, even one that a link leads into two folders") {
   save("store/real", "old");

@@ -82,6 +82,10 @@ void FaultTrial::restoreOldFiles() const {
 
 StruckOutcome FaultTrial::run(const Fault& fault) const {
   restoreOldFiles();
+  return runAgain(fault);
+}
+
+StruckOutcome FaultTrial::runAgain(const Fault& fault) const {
   const Descriptor shared(memfd_create("fault", 0));
   REQUIRE(ftruncate(shared.get(), sizeof(FaultRecord)) == 0);
   void* const memory =

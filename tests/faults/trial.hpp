@@ -29,6 +29,8 @@ class FaultTrial {
 
   /// Puts the old files back, and runs the command.
   StruckOutcome run(const Fault& fault) const;
+  /// Runs it on the files as they are.
+  StruckOutcome runAgain(const Fault& fault) const;
 
   /// Strikes the first call, then the second, until a run gets through untouched. Returns the kinds struck.
   unsigned strikeEach(Fault fault, const std::function<void(const StruckOutcome&)>& check) const;

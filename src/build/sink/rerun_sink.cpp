@@ -16,11 +16,11 @@ using Entries = std::vector<ManifestEntry>;
 class LockedManifest : public Target {
  public:
   LockedManifest(const Job& job, const ManifestPlace& place)
-      : report_(job.options.report), path_(place.path()), lock_(place.folder, path_.filename().native(), [&] {
+      : report_(job.options.report), path_(place.path()), lock_(place.folder, job.owner(), [&] {
           job.options.warn(fmt::format("{}: another run is writing it; waiting", path_.string()));
         }) {
     const std::optional<BatchMember>& batch = job.options.batch;
-    if (!batch) removeAbandonedTemporaries(place.folder);
+    if (!batch) removeAbandonedTemporaries(place.folder, {{job.owner()}});
     const std::vector<std::string> listed =
         batch || place.shard ? std::vector<std::string>() : fileNamesIn(place.folder);
     manifest_.emplace(place, batch ? batch->filesInFolder : listed, job.fileOptions(), job.options.warn,
