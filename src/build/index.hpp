@@ -34,6 +34,11 @@ class Index {
 
   void addImage(const std::filesystem::path& path, const WrittenFile& file) {
     summary_.bytes += file.bytes;
+    addPreview(path, file);
+  }
+
+  /// A preview is listed as a map is, but is no part of the result, and so of its size.
+  void addPreview(const std::filesystem::path& path, const WrittenFile& file) {
     for (const auto& target : targets_) target->addImage(path, file);
   }
 

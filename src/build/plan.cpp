@@ -1,8 +1,8 @@
 #include "build/plan.hpp"
 
-#include <cmath>
-#include <numbers>
+#include <algorithm>
 #include <numeric>
+#include <random>
 #include <set>
 
 namespace meshkiln {
@@ -30,11 +30,14 @@ GridCounts Plan::counts() const {
 }
 
 Plan Plan::sample(std::size_t count) const {
-  // Steps of the golden ratio spread evenly, and fall in step with no row length.
+  // One at random from each of `count` equal stretches. Any regular step falls in with some length of row,
+  // and then sees a single strip of the world.
+  std::mt19937_64 random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run must choose the same chunks.
+  count = std::min(count, chunks_.size());
   std::set<std::uint32_t> chosen;
-  for (double place = 0; chosen.size() < std::min(count, chunks_.size());
-       place = std::fmod(place + std::numbers::phi, 1)) {
-    chosen.insert(chunks_[static_cast<std::size_t>(place * static_cast<double>(chunks_.size()))]);
+  for (std::size_t stretch = 0; stretch < count; ++stretch) {
+    const std::size_t first = stretch * chunks_.size() / count, end = (stretch + 1) * chunks_.size() / count;
+    chosen.insert(chunks_[first + random() % (end - first)]);
   }
   Plan part = where([&](std::uint32_t chunk) { return chosen.contains(chunk); });
   part.isSample_ = !part.isWhole();

@@ -38,6 +38,23 @@ struct PreviewTarget : Target {
   Subject subject;
 };
 
+void writeMeshes(const Job& job, Sink& sink, Index& index) {
+  checkChunkLimits(job);
+  const Shard shard = job.options.shard.value_or(Shard());
+  const Plan plan = Plan(job.scene).where([&](std::uint32_t chunk) { return shard.owns(chunk); });
+  sink.check(plan);
+  checkRounding(job);
+  const Plan toBuild = sink.open(plan);
+  buildChunks(job, toBuild, sink);
+  sink.close();
+  if (index.summary().tally.meshes == 0 && plan.isWhole() && !toBuild.isSample()) {
+    throw InputError("{}: every triangle touches a void; set heightmap.holes to fill or to a height",
+                     job.scene.terrain->heightmap->description());
+  }
+}
+
+}  // namespace
+
 void buildChunks(const Job& job, const Plan& plan, Sink& sink) {
   const std::vector<std::uint32_t>& chunks = plan.chunks();
   if (chunks.empty()) return;
@@ -56,23 +73,6 @@ void buildChunks(const Job& job, const Plan& plan, Sink& sink) {
   job.workers.inOrder(chunks.size(), {produce, consume});
 }
 
-void writeMeshes(const Job& job, Sink& sink, Index& index) {
-  checkChunkLimits(job);
-  const Shard shard = job.options.shard.value_or(Shard());
-  const Plan plan = Plan(job.scene).where([&](std::uint32_t chunk) { return shard.owns(chunk); });
-  sink.check(plan);
-  checkRounding(job);
-  const Plan toBuild = sink.open(plan);
-  buildChunks(job, toBuild, sink);
-  sink.close();
-  if (index.summary().tally.meshes == 0 && plan.isWhole() && !toBuild.isSample()) {
-    throw InputError("{}: every triangle touches a void; set heightmap.holes to fill or to a height",
-                     job.scene.terrain->heightmap->description());
-  }
-}
-
-}  // namespace
-
 Summary run(const Job& job) {
   const RunOptions& options = job.options;
   prepareOutputs(job);
@@ -85,8 +85,8 @@ Summary run(const Job& job) {
   writeMaps(job, index);
   if (options.preview) {
     preview->subject.zUp = job.scene.style.zUp;
-    index.addImage(options.preview->path, drawPicture(preview->subject, *options.preview, job.guard,
-                                                      job.workers, options.warn, job.imageFileOptions()));
+    index.addPreview(options.preview->path, drawPicture(preview->subject, *options.preview, job.guard,
+                                                        job.workers, options.warn, job.imageFileOptions()));
   }
   return index.finish();
 }

@@ -46,6 +46,19 @@ std::uint64_t leastBytesInOneFile(const Job& job, const Plan& plan) {
                         job.scene.paints(PaintKind::Submesh) ? all.indices : largestMesh(job.scene).indices);
 }
 
+std::uint64_t maxBytesInOneFile(const Job& job, const Plan& plan) {
+  const Scene& scene = job.scene;
+  const MeshSize all = meshSizeOf(plan.counts(), scene.style);
+  // Twice the indices stand for 32-bit ones.
+  const std::uint64_t grid = job.format().leastBytes({plan.chunks().size(), all.vertices, all.indices,
+                                                      2 * all.indices, scene.style.normals, scene.style.uvs,
+                                                      scene.paints(PaintKind::Vertex), /*compressed=*/false});
+  const std::uint64_t grids = (scene.levels() + (scene.collider ? 1 : 0)) * (scene.isSolid() ? 2 : 1);
+  const std::uint64_t side = scene.paints(PaintKind::Texture) ? scene.terrain->paint->textureSize : 0;
+  constexpr std::uint64_t kJsonPerMesh = 8192;
+  return grids * grid + plan.chunks().size() * (side * side * 3 + grids * kJsonPerMesh);
+}
+
 std::uint64_t leastBytesInOwnFiles(const Job& job, std::uint64_t chunks, const GridCounts& counts) {
   if (!job.scene.isWholeGrid()) return 0;
   const MeshSize all = meshSizeOf(counts, job.scene.style);

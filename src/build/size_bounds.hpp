@@ -13,6 +13,9 @@ namespace meshkiln {
 /// Of a single file that holds the whole plan.
 std::uint64_t leastBytesInOneFile(const Job& job, const Plan& plan);
 
+/// The one upper bound, and a rough one: the same file if nothing were simplified, cut out or compressed.
+std::uint64_t maxBytesInOneFile(const Job& job, const Plan& plan);
+
 /// Of chunks that each have a file, and add up to `counts`.
 std::uint64_t leastBytesInOwnFiles(const Job& job, std::uint64_t chunks, const GridCounts& counts);
 

@@ -57,6 +57,11 @@ class Heightmap {
   /// whatever was converted or inferred.
   std::string description() const;
 
+  /// True if reaching a row means decoding all that come before it.
+  bool readsOnlyInOrder() const {
+    return decodesOnDemand_ && source_->raster.access != Raster::Access::Direct;
+  }
+
   /// The same ground in `columns` x `rows` samples (from 2), north first. It may outlive this object.
   HeightField field(int columns, int rows) const;
 

@@ -157,6 +157,28 @@ TEST_CASE_FIXTURE(Scratch, "a job that is over a limit is refused") {
   for (const auto& [words, naming] : jobs) checkRefusedUnderCap(words, naming);
 }
 
+TEST_CASE_FIXTURE(Scratch, "a GLB that a sample shows to be far too large is refused, in a dry run too") {
+  savePng("holed.png", {64, 64, 1}, [](int x, int y, int) { return x < 30 ? 0 : 1 + x + y; });
+  const Words vast{"terrain", "--samples", "40000", "--chunk", "65", "-o", "out/a.glb"};
+  for (const Words& kind : {Words{"--max-error", "0.0001"}, Words{"--set", "output.compress=meshopt"},
+                            Words{"--heightmap", "holed.png", "--set", "heightmap.nodata=0", "-q"}}) {
+    checkRefusedUnderCap(vast + kind, "needs a file of about");
+    checkRefusedUnderCap(vast + kind + Words{"--dry-run"}, "needs a file of about");
+  }
+  const Words plain{"terrain", "--samples", "9000", "--chunk", "65", "-o", "out/a.glb"};
+  CHECK(runMeshkiln(plain + Words{"--dry-run"}).err.empty());
+  checkRefusedUnderCap(plain + Words{"--set", "lods=[0.0001, 0.0002, 0.0003]"}, "needs a file of about");
+  checkRefusedUnderCap(plain + Words{"--set", R"(layers=[{"texture": "builtin:grass", "textureScale": 3}])",
+                                     "--set", "paint=texture", "--set", "textureSize=512"},
+                       "needs a file of about");
+}
+
+TEST_CASE_FIXTURE(Scratch, "a GLB that would be too large only at full resolution is not refused") {
+  const Outcome outcome =
+      runMeshkiln({"terrain", "--samples", "20000", "--max-error", "50", "--dry-run", "-o", "a.glb"});
+  CHECK(outcome.err.empty());
+}
+
 #ifndef MESHKILN_SANITIZED
 TEST_CASE_FIXTURE(Scratch, "a job that cannot fit under the memory cap is refused") {
   const std::vector<Words> jobs{
@@ -169,6 +191,22 @@ TEST_CASE_FIXTURE(Scratch, "a job that cannot fit under the memory cap is refuse
       {"plane", "--resolution", "9000", "--chunk", "3001", "-j", "4", "-o", "out/"},
       {"plane", "--resolution", "3000", "--chunk", "2", "-o", "out/a.gltf"}};
   for (const Words& words : jobs) checkRefusedUnderCap(words, "of memory");
+}
+
+TEST_CASE_FIXTURE(Scratch, "a preview draws a file that is larger than its memory") {
+  constexpr rlim_t kCap = 28 << 20;
+  const auto cap = [] {
+    const rlimit both{kCap, kCap};
+    setrlimit(RLIMIT_DATA, &both);
+  };
+  for (const Words& words :
+       {Words{"--resolution", "1100", "-o", "a.glb"}, Words{"--resolution", "1100", "-o", "a.gltf"},
+        Words{"--resolution", "1100", "--set", "output.compress=meshopt", "-o", "small.glb"},
+        Words{"--resolution", "600", "-o", "a.stl"}}) {
+    runMeshkiln(Words{"plane", "--chunk", "129"} + words);
+    runMeshkiln({"preview", words.back(), "--size", "16", "-j", "1", "-o", "a.png"}, 0, cap);
+  }
+  for (const char* file : {"a.glb", "a.bin", "a.stl"}) CHECK(fs::file_size(file) > kCap);
 }
 #endif
 

@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "build/forecast.hpp"
 #include "build/preflight.hpp"
 #include "build/sink/mesh_file.hpp"
 #include "build/sink/names.hpp"
@@ -18,6 +19,7 @@ class FileSink : public Sink {
     checkFormatLimits(job_, plan.counts(), bytes, job_.config.placeOfSize(), "write a folder (-o DIR/)");
     checkMemory(job_, plan, plan.chunks().size() * job_.format().memoryPerMesh);
     checkDisk(job_, job_.destination().path, bytes);
+    checkForecast(job_, plan, [&](const Plan& sample) { return measure(plan, sample); });
   }
 
   Plan open(const Plan& plan) override {
@@ -48,8 +50,10 @@ class FileSink : public Sink {
   }
 
   void append(const BuiltChunk& built, std::size_t /*slot*/) override {
+    const std::uint64_t before = files_.front().bytes();
     for (const Tile& tile : built.tiles) files_.front().add(tile);
     if (built.collider) files_.back().add(*built.collider);
+    if (measured_) measured_->chunks.push_back(files_.front().bytes() - before);
   }
 
   void close() override {
@@ -60,10 +64,23 @@ class FileSink : public Sink {
   }
 
  private:
+  /// Starts the file of the whole plan as a dry run would, and gives it only the sample.
+  SampleBytes measure(const Plan& plan, const Plan& sample) const {
+    const RunOptions options{.warn = job_.options.warn, .batch = job_.options.batch, .dryRun = true};
+    const Job trial{job_.config, job_.scene, options, job_.guard, job_.workers};
+    Index unused;
+    FileSink sink(trial, unused);
+    sink.open(plan);
+    sink.measured_ = SampleBytes{sink.files_.front().bytes()};
+    buildChunks(trial, sample, sink);
+    return *sink.measured_;
+  }
+
   const Job& job_;
   Index& index_;
   std::optional<MadeFolders> folders_;
-  std::deque<MeshFile> files_;  // The mesh's, and the collider's if it has its own.
+  std::deque<MeshFile> files_;           // The mesh's, and the collider's if it has its own.
+  std::optional<SampleBytes> measured_;  // Only within `measure`.
 };
 
 }  // namespace

@@ -15,6 +15,8 @@ class MeshFile {
            std::string sharedTexturePrefix = {});
 
   void add(const Tile& tile);
+  /// So far, without its companions.
+  std::uint64_t bytes() { return files_.main().size(); }
   bool empty() const { return tally_.meshes == 0; }
 
   /// Ends the writing, and describes the files, this one first.

@@ -15,7 +15,7 @@ class Sink {
  public:
   virtual ~Sink() = default;
 
-  /// Refuses a plan that the format, the memory or the disk is sure not to hold. Writes nothing.
+  /// Refuses a plan that the format, the memory or the disk will not hold. Writes nothing.
   virtual void check(const Plan& plan) const = 0;
 
   /// Returns the part of the plan that has to be built.
@@ -30,6 +30,9 @@ class Sink {
 
   virtual void close() = 0;
 };
+
+/// Builds the chunks of `plan`, and hands them to a sink that is open. The driver's own loop, in run.cpp.
+void buildChunks(const Job& job, const Plan& plan, Sink& sink);
 
 /// Every chunk goes into one file or stream, which appears at the end.
 std::unique_ptr<Sink> fileSink(const Job& job, Index& index);
