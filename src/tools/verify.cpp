@@ -63,6 +63,9 @@ void verifyManifest(const fs::path& manifest, Workers& workers, Verification& re
   const auto consume = [&](std::size_t index, std::size_t slot) {
     ++result.files;
     if (!findings[slot].fault.empty()) result.faults.push_back(findings[slot].fault);
+    if (findings[slot].fault.empty() && findings[slot].borders.empty() && hasSeams(batch[index]) &&
+        meshes > 1)
+      ++result.tooCoarse;
     for (ChunkBorders& borders : findings[slot].borders) seams.add(*batch[index].chunk, std::move(borders));
   };
   const auto checkEntriesPerBatch = [&] {
@@ -77,6 +80,11 @@ void verifyManifest(const fs::path& manifest, Workers& workers, Verification& re
   seams.finish();
 }
 
+std::uint64_t countShardManifests(const fs::path& folder) {
+  return std::ranges::count_if(fileNamesIn(folder),
+                               [](const auto& name) { return shardOfManifest(name).has_value(); });
+}
+
 [[noreturn]] void refuseFolder(const fs::path& folder) {
   std::error_code error;
   const fs::directory_iterator entries(folder, error);
@@ -84,8 +92,7 @@ void verifyManifest(const fs::path& manifest, Workers& workers, Verification& re
     throw InputError("{}: cannot read as a folder: {}; name one that -o DIR/ wrote", folder.string(),
                      error.message());
   }
-  if (std::ranges::any_of(fileNamesIn(folder),
-                          [](const auto& name) { return shardOfManifest(name).has_value(); }))
+  if (countShardManifests(folder) > 0)
     throw InputError("{}: holds only the manifests of shards; run meshkiln merge on it first",
                      folder.string());
   throw InputError("{}: holds no NAME.manifest.json; name a folder that -o DIR/ wrote", folder.string());
@@ -97,6 +104,7 @@ Verification verifyFolder(const fs::path& folder, Workers& workers) {
   const std::vector<fs::path> manifests = manifestsIn(folder);
   if (manifests.empty()) refuseFolder(folder);
   Verification result;
+  result.shardManifests = countShardManifests(folder);
   for (const fs::path& manifest : manifests) {
     ++result.manifests;
     try {
