@@ -54,5 +54,6 @@ check "the other shard ends" eventually queue_is_empty
 check "there is no manifest" test ! -e "blocked/my world.manifest.json"
 
 rm -r "blocked/my world_4_3.glb"
-check "submitting again succeeds" timeout 120 "$scripts/submit.sh" 2 blocked --wait -- terrain "my world.json"
+check "submitting again succeeds, one shard at a time" \
+  timeout 120 "$scripts/submit.sh" 2 blocked --array=%1 --wait -- terrain "my world.json"
 check "and gives the folder of one run" diff -r "noise whole" blocked

@@ -8,7 +8,8 @@ usage: submit.sh SHARDS DIR [SBATCH_OPTION...] -- SHAPE [PRESET] [FLAG...]
   as in: submit.sh 100 world/ --cpus-per-task=8 --time=30 -- terrain world.json --seed 7
 
 Prints the id of the merge job, which succeeds only if DIR is whole. With --wait among the
-options it waits for that job, and ends with its status. Set MESHKILN to choose the program.
+options it waits for that job, and ends with its status. With --array=%N, at most N shards run
+at once. Set MESHKILN to choose the program.
 TEXT
 }
 
@@ -30,13 +31,24 @@ shift 2
 
 options=()
 merge_options=()
+tasks=1-$shards
 while (($#)) && [[ $1 != -- ]]; do
   case $1 in
     --wait | -W) merge_options+=(--wait) ;;
+    # The merge is one job, so --array is for the shards alone.
+    -a | --arr | --arra | --array)
+      (($# > 1)) || refuse "$1 needs a value"
+      tasks=$2
+      shift
+      ;;
+    --arr=* | --arra=* | --array=*) tasks=${1#*=} ;;
+    -a*) tasks=${1#-a} ;;
     *) options+=("$1") ;;
   esac
   shift
 done
+[[ $tasks != %* ]] || tasks=1-$shards$tasks
+unset SBATCH_ARRAY_INX
 (($# > 1)) || refuse "-- and the shape to build are missing"
 shift
 
@@ -50,7 +62,7 @@ meshkiln=$(realpath "$meshkiln")
 "$meshkiln" "$@" -o "$folder" --print-preset >/dev/null </dev/null
 
 # sbatch prints ID or ID;CLUSTER.
-array=$(sbatch --parsable "--array=1-$shards" "${options[@]}" \
+array=$(sbatch --parsable "--array=$tasks" "${options[@]}" \
   "$here/shard.sbatch" "$meshkiln" "$shards" "$folder" "$@")
 array=${array%%;*}
 echo "submit.sh: the shards are job $array" >&2
