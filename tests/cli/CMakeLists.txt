@@ -3,3 +3,4 @@ meshkiln_tests(cli test_process meshkiln_format meshkiln_image nlohmann_json::nl
 if(TARGET meshkiln_gdal)
   target_compile_definitions(test_cli PRIVATE HAS_GDAL)
 endif()
+target_compile_definitions(test_cli PRIVATE SUBMIT_SCRIPT="${PROJECT_SOURCE_DIR}/src/package/slurm/submit.sh")
