@@ -6,7 +6,7 @@
 #include "format/gltf/base64_writer.hpp"
 #include "format/gltf/gltf_document.hpp"
 #include "format/texture_files.hpp"
-#include "writer_fixtures.hpp"
+#include "format/writer_fixtures.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;

@@ -10,7 +10,7 @@
 #include "format/obj/decimal.hpp"
 #include "format/obj/obj_lines.hpp"
 #include "format/safe_names.hpp"
-#include "writer_fixtures.hpp"
+#include "format/writer_fixtures.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;

@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "format/read_meshes.hpp"
 #include "format/vertex_cache.hpp"
-#include "writer_fixtures.hpp"
+#include "format/writer_fixtures.hpp"
 
 namespace meshkiln::test::writing {
 namespace {

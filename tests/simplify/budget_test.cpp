@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "simplify/solid.hpp"
-#include "terrain.hpp"
+#include "simplify/terrain.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;

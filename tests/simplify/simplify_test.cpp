@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "terrain.hpp"
+#include "simplify/terrain.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "terrain.hpp"
+#include "simplify/terrain.hpp"
 
 using namespace meshkiln;
 using namespace meshkiln::test;

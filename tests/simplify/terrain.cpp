@@ -1,4 +1,4 @@
-#include "terrain.hpp"
+#include "simplify/terrain.hpp"
 
 #include <doctest/doctest.h>
 

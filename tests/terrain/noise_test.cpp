@@ -9,7 +9,7 @@
 #include <set>
 #include <string>
 
-#include "reference_noise.hpp"
+#include "terrain/reference_noise.hpp"
 
 using namespace meshkiln;
 

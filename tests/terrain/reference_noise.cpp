@@ -1,4 +1,4 @@
-#include "reference_noise.hpp"
+#include "terrain/reference_noise.hpp"
 
 #include <algorithm>
 #include <cmath>
