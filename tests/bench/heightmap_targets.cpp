@@ -1,3 +1,5 @@
+#include <fmt/os.h>
+
 #include <filesystem>
 
 #include "bench/measure.hpp"
@@ -28,6 +30,20 @@ std::string bigGeoTiff() {
   return "big.tif";
 }
 
+/// Every point of a square grid, in no order.
+std::string shuffledTable(std::uint64_t side) {
+  std::string name = fmt::format("points{}.csv", side);
+  if (std::filesystem::exists(name)) return name;
+  auto file = fmt::output_file(name);
+  file.print("x,y,z\n");
+  constexpr std::uint64_t kPrime = 6'180'341;
+  for (std::uint64_t turn = 0; turn < side * side; ++turn) {
+    const std::uint64_t place = turn * kPrime % (side * side), column = place % side, row = place / side;
+    file.print("{},{},{}.25\n", 500'000 + 2 * column, 4'000'000 + 2 * row, (column + row) / 8);
+  }
+  return name;
+}
+
 Words meshing(const std::string& file) {
   return {"terrain", "--heightmap", file, "-o", "out/"};
 }
@@ -47,6 +63,20 @@ Figure geoTiffTime() {
   return overDecodingOrNoise(file, [&] { run({"gdal_translate", "-q", "-of", "MEM", file, "nowhere"}); });
 }
 
+/// With few samples, so that the reading is all that counts.
+Words readingTable(std::uint64_t side) {
+  return meshing(shuffledTable(side)) + Words{"--samples", "65"};
+}
+
+Figure tableBytesPerPoint() {
+  const double mebibytes = peakMebibytes(readingTable(3163)) - peakMebibytes(readingTable(10));
+  return {mebibytes * (1 << 20) / 1e7, fmt::format("{:.0f} MiB more than for 100 points", mebibytes)};
+}
+
+Figure tableTimeGrowth() {
+  return timeRatio(meshkilnRun(readingTable(3163)), meshkilnRun(readingTable(1000)), 1);
+}
+
 }  // namespace
 
 std::vector<Target> heightmapTargets() {
@@ -61,7 +91,9 @@ std::vector<Target> heightmapTargets() {
            [] {
              return Figure{peakMebibytes(meshing(bigGeoTiff())), ""};
            }},
-          {"geotiff-time", time, 2.2, geoTiffTime}};
+          {"geotiff-time", time, 2.2, geoTiffTime},
+          {"table-memory", "10 million points in no order, bytes a point", 5, tableBytesPerPoint},
+          {"table-time", "10 million points in no order, time over that of 1 million", 12, tableTimeGrowth}};
 }
 
 }  // namespace meshkiln::bench

@@ -10,8 +10,8 @@
 
 #include "base/error.hpp"
 #include "raster/gdal/messages.hpp"
+#include "raster/gdal/table_driver.hpp"
 #include "raster/gdal/text_grid.hpp"
-#include "raster/gdal/xyz.hpp"
 #include "raster/gdal_interface.hpp"
 
 namespace meshkiln::gdal {
@@ -200,7 +200,10 @@ void checkContent(GDALDataset& raster, bool isInMosaic, bool isCropped) {
     text.finish();
     return;
   }
-  if (driver == "XYZ") checkXyzText(raster);
+  if (driver == kTableDriver) {  // Opening it has read it all.
+    if (isInMosaic) checkTableInMosaic(raster);
+    return;
+  }
   refuseMisreadImage(raster);
   if (driver == "netCDF") requireLength(name, classicNetcdfLength(name));
   // SRTM has no header, and GDAL takes half a tile for a whole one of bytes.

@@ -24,8 +24,7 @@ std::string remedyFor(const std::string& name) {
     return "an Esri grid is plain text, starts with ncols and nrows, and has spaces between its numbers";
   }
   if (hasEnding(name, {".xyz", ".csv"})) {
-    return "an XYZ grid is plain text: at most one line of column names, then x, y and z as plain "
-           "numbers, evenly spaced and sorted by y and rising x; gdal_grid makes a grid of scattered points";
+    return "a table is plain text, with the x, y and z of one point on each line, as plain numbers";
   }
   if (hasEnding(name, {".pgm", ".ppm"})) return "a PGM starts with P2 or P5";
   return fmt::format(
@@ -108,6 +107,8 @@ DatasetPtr openArchive(const std::string& folder) {
     throw InputError("the archive holds several rasters, such as {} and {}; unpack it and name one",
                      rasters[0]->path.substr(folder.size() + 1), rasters[1]->path.substr(folder.size() + 1));
   }
+  // A table's own refusal names the line.
+  if (rasters.empty() && hasEnding(largestUnread, {".csv", ".tsv", ".xyz"})) return openFile(largestUnread);
   if (rasters.empty()) {
     throw InputError("the archive is damaged or holds no raster that can be read; {}",
                      remedyFor(largestUnread));

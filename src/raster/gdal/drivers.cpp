@@ -16,6 +16,7 @@
 #include "raster/gdal/dataset.hpp"
 #include "raster/gdal/file_views.hpp"
 #include "raster/gdal/messages.hpp"
+#include "raster/gdal/table_driver.hpp"
 
 namespace meshkiln::gdal {
 namespace {
@@ -27,7 +28,7 @@ constexpr std::string_view kExactDrivers =
     " BMP BT DTED EHdr ENVI GPKG GS7BG GSBG GTiff HFA ISIS2 ISIS3 PDS PDS4 PNG PNM SAGA SRTMHGT Terragen TGA "
     "WEBP ";
 /// These fill a buffer, and notice an early end as they parse it.
-constexpr std::string_view kBufferedDrivers = " AAIGrid GRASSASCIIGrid GSAG JP2OpenJPEG JPEG USGSDEM XYZ ";
+constexpr std::string_view kBufferedDrivers = " AAIGrid GRASSASCIIGrid GSAG JP2OpenJPEG JPEG USGSDEM ";
 /// These get the file's own path. They have no samples of their own, or leave the reading to a library.
 constexpr std::string_view kDirectDrivers = " HDF4 HDF4Image HDF5 HDF5Image MEM netCDF VRT ";
 constexpr std::string_view kLocalFileSystems = " /vsigzip/ /vsimem/ /vsisubfile/ /vsitar/ /vsizip/ ";
@@ -104,8 +105,8 @@ GDALDataset* refuseAllButFiles(GDALOpenInfo* request) {
 /// Asked after the direct drivers, and in the place of all others.
 GDALDataset* openWithCheckedDriver(GDALOpenInfo* request) {
   if (request->eAccess != GA_ReadOnly) return nullptr;
-  static const CPLStringList drivers(
-      CSLTokenizeString(fmt::format("{}{}PlainText", kExactDrivers, kBufferedDrivers).c_str()));
+  static const CPLStringList drivers(CSLTokenizeString(
+      fmt::format("{}{}PlainText {}", kExactDrivers, kBufferedDrivers, kTableDriver).c_str()));
   GDALDataset* const raster = openChecked(*request, drivers.List(), [](GDALDataset& opened) {
     return isListed(kBufferedDrivers, opened.GetDriverName());
   });
@@ -140,10 +141,10 @@ void registerDrivers() {
   registerDriver("Checked", openWithCheckedDriver);
   for (GDALDriver* driver : drivers) {
     const std::string name = driver->GetDescription();
-    // Before XYZ, which would take the files whose column names it misreads.
-    if (name == "XYZ") registerDriver("PlainText", openAsPlainText);
     if (isListed(kExactDrivers, name) || isListed(kBufferedDrivers, name)) manager.RegisterDriver(driver);
   }
+  registerDriver("PlainText", openAsPlainText);
+  registerDriver(kTableDriver, openTable);  // Last, since a table has no signature.
 }
 
 }  // namespace

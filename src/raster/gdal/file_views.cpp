@@ -9,7 +9,6 @@
 
 #include "base/encoding.hpp"
 #include "raster/gdal/dataset.hpp"
-#include "raster/gdal/xyz.hpp"
 
 namespace meshkiln::gdal {
 namespace {
@@ -19,22 +18,16 @@ namespace {
 using CheckSwitch = std::shared_ptr<bool>;
 thread_local CheckSwitch switchOfOpeningRaster;
 
-/// How the start of a text is changed: `hiddenBytes` are replaced by the header's line, if there is one.
 struct TextStart {
   Encoding encoding;
-  std::size_t hiddenBytes = 0;
-  XyzHeader header;
+  std::size_t hiddenBytes = 0;  // The byte-order mark, and any blanks after it.
 };
 
 TextStart textStartOf(std::string_view bytes) {
   TextStart start;
   start.encoding = encodingOf(bytes);
   const std::string text = narrowed(bytes.substr(start.encoding.markBytes), start.encoding);
-  std::size_t hidden = std::min(text.find_first_not_of(" \t\r\n"), text.size());
-  if (auto header = xyzHeaderOf(std::string_view(text).substr(hidden))) {
-    start.header = std::move(*header);
-    hidden = text.find_first_of("\r\n", hidden);
-  }
+  const std::size_t hidden = std::min(text.find_first_not_of(" \t\r\n"), text.size());
   start.hiddenBytes = start.encoding.markBytes + hidden * start.encoding.unitBytes;
   return start;
 }
@@ -48,7 +41,7 @@ struct ViewedFile {
   vsi_l_offset offset = 0;
 
   vsi_l_offset shownLength(vsi_l_offset bytes) const {
-    return start.header.line.size() + (bytes - start.hiddenBytes) / start.encoding.unitBytes;
+    return (bytes - start.hiddenBytes) / start.encoding.unitBytes;
   }
 
   int seek(vsi_l_offset distance, int from) {
@@ -57,18 +50,17 @@ struct ViewedFile {
       offset = shownLength(VSIFTellL(file.get()));
     }
     offset = distance + (from == SEEK_SET ? 0 : offset);
-    const vsi_l_offset pastHeader = offset - std::min<vsi_l_offset>(offset, start.header.line.size());
-    return VSIFSeekL(file.get(), start.hiddenBytes + pastHeader * start.encoding.unitBytes, SEEK_SET);
+    return VSIFSeekL(file.get(), start.hiddenBytes + offset * start.encoding.unitBytes, SEEK_SET);
   }
 
   std::size_t read(char* bytes, std::size_t count) {
-    std::size_t done = offset < start.header.line.size() ? start.header.line.copy(bytes, count, offset) : 0;
+    std::size_t done = 0;
     if (start.encoding.unitBytes == 1) {
-      done += VSIFReadL(bytes + done, 1, count - done, file.get());
+      done = VSIFReadL(bytes, 1, count, file.get());
     } else {
-      std::string units((count - done) * start.encoding.unitBytes, '\0');
+      std::string units(count * start.encoding.unitBytes, '\0');
       units.resize(VSIFReadL(units.data(), 1, units.size(), file.get()));
-      done += narrowed(units, start.encoding).copy(bytes + done, count - done);
+      done = narrowed(units, start.encoding).copy(bytes, count);
     }
     offset += done;
     if (done < count && isChecked && *isChecked) {
@@ -166,12 +158,8 @@ GDALDataset* openAsPlainText(GDALOpenInfo* request) {
   const TextStart start = textStartOf(
       {reinterpret_cast<const char*>(request->pabyHeader), static_cast<std::size_t>(request->nHeaderBytes)});
   if (start.hiddenBytes == 0 && start.encoding.unitBytes == 1) return nullptr;
-  constexpr std::array<const char*, 5> kTextDrivers{"AAIGrid", "GRASSASCIIGrid", "GSAG", "XYZ", nullptr};
-  GDALDataset* const grid = openThrough(kTextView, *request, kTextDrivers.data());
-  if (grid == nullptr) return nullptr;
-  for (const std::string& warning : start.header.warnings)
-    CPLError(CE_Warning, CPLE_AppDefined, "%s", warning.c_str());
-  return grid;
+  constexpr std::array<const char*, 4> kTextDrivers{"AAIGrid", "GRASSASCIIGrid", "GSAG", nullptr};
+  return openThrough(kTextView, *request, kTextDrivers.data());
 }
 
 }  // namespace meshkiln::gdal

@@ -14,8 +14,7 @@ namespace meshkiln::gdal {
 /// with zeros, or with whatever their buffer held.
 inline constexpr std::string_view kCheckedView = "/vsichecked/";
 
-/// A text grid as GDAL needs it: one byte a character, with no byte-order mark or blank at the start, and
-/// with plain names for the columns of XYZ.
+/// A text grid as GDAL needs it: one byte a character, with no byte-order mark or blank at the start.
 inline constexpr std::string_view kTextView = "/vsitext/";
 
 void installFileViews();

@@ -75,8 +75,7 @@ std::optional<GeoTransform> transformOf(GDALDataset& raster) {
     grid.y0 += raster.GetRasterYSize() * grid.yPerRow;
     grid.yPerRow = -grid.yPerRow;
   }
-  // Points have coordinates even where they happen to be those of a bare image.
-  if (grid == GeoTransform() && driverOf(raster) != "XYZ") return std::nullopt;
+  if (grid == GeoTransform()) return std::nullopt;
   return grid;
 }
 

@@ -7,7 +7,8 @@
 
 namespace meshkiln::gdal {
 
-/// The number of our own error for a file that no allowed driver knows. Its message is complete.
+/// The number of our own error for a faulty table, or a file that no allowed driver knows.
+/// Its message is complete.
 inline constexpr CPLErrorNum kUnknownFormat = 1000;
 
 /// One of GDAL's messages, fit to stand inside one of ours.

@@ -52,8 +52,10 @@ double TextNumbers::read(std::string_view word, std::uint64_t line) {
   double value = 0;
   if (parse(word, value)) return value;
   if (!parseWithComma(word, value)) {
-    throw InputError("line {} of {}: \"{}\" is not a number; write plain numbers with spaces between them",
-                     line, fileName_, word.substr(0, 24));
+    throw InputError(
+        "line {} of {}: \"{}\" is not a number; write plain numbers, with no units or thousands separators, "
+        "and keep them apart",
+        line, fileName_, word.substr(0, 24));
   }
   hasDecimalComma_ = hasDecimalComma_ || !mayBeThousands(word);
   if (ambiguousComma_.empty()) ambiguousComma_ = word;

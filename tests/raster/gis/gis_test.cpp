@@ -31,8 +31,8 @@ TEST_CASE_FIXTURE(Gis, "signed 16-bit samples keep their ends and their voids") 
 }
 
 TEST_CASE_FIXTURE(Gis, "other formats and archives are read, and nothing is written beside them") {
-  const std::vector<std::string> paths{
-      six("a.bil", "-of EHdr"), six("a.img"), six("a.xyz"), "six.asc", "a.zip", "a.asc.gz"};
+  const std::vector<std::string> paths{six("a.bil", "-of EHdr"), six("a.img"), "six.asc", "a.zip",
+                                       "a.asc.gz"};
   savePacked("/vsizip/a.zip/readme.txt", "Heights of nowhere");
   savePacked("/vsizip/a.zip/data/a.tif", load(six("a.tif")));
   savePacked("/vsigzip/a.asc.gz", load("six.asc"));
