@@ -8,7 +8,7 @@ set(CPACK_PACKAGE_CONTACT "The meshkiln maintainers <maintainers@meshkiln.invali
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "command-line mesh exporter for planes, cubes and terrain")
 set(CPACK_PACKAGE_DESCRIPTION "Builds meshes from JSON presets and heightmaps, in seamless chunks, for
 scripts, asset pipelines and CI. GDAL is needed only to read GeoTIFF and
-other GIS rasters.")
+other GIS rasters, and OpenEXR only to read .exr heightmaps.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

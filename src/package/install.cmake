@@ -1,5 +1,5 @@
 # What `cmake --install` puts under a prefix. The folders are fixed, not GNUInstallDirs', because the
-# binary looks for its GDAL module in ../lib/meshkiln and the Slurm scripts look for the binary.
+# binary looks for its modules in ../lib/meshkiln and the Slurm scripts look for the binary.
 include(CMakePackageConfigHelpers)
 
 install(TARGETS meshkiln EXPORT meshkiln RUNTIME DESTINATION bin)

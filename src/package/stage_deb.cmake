@@ -5,11 +5,12 @@ endif()
 
 set(prefix "${CPACK_TEMPORARY_DIRECTORY}/usr")
 
-# CPack's own shlibdeps reads every binary, and so would make GDAL a hard dependency.
+# CPack's own shlibdeps reads every binary, and so would make GDAL and OpenEXR hard dependencies.
 function(find_debian_dependencies)
   set(binaries -dDepends "${prefix}/bin/meshkiln")
-  if(EXISTS "${prefix}/lib/meshkiln/meshkiln-gdal.so")
-    list(APPEND binaries -dRecommends "${prefix}/lib/meshkiln/meshkiln-gdal.so")
+  file(GLOB modules "${prefix}/lib/meshkiln/meshkiln-*.so")
+  if(modules)
+    list(APPEND binaries -dRecommends ${modules})
   endif()
   # dpkg-shlibdeps runs only beside a debian/control, though it needs nothing from it.
   set(folder "${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps")

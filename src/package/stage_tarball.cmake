@@ -23,7 +23,10 @@ function(carry_licence library)
   endif()
 endfunction()
 
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${prefix}/bin/meshkiln" RESOLVED_DEPENDENCIES_VAR libraries
+# OpenEXR is a few libraries, and is carried. GDAL is over a hundred, and is not.
+file(GLOB modules "${prefix}/lib/meshkiln/meshkiln-exr.so")
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${prefix}/bin/meshkiln" MODULES ${modules}
+     RESOLVED_DEPENDENCIES_VAR libraries
      PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|pthread|rt|gcc_s|stdc\\+\\+|z)\\.so")
 file(MAKE_DIRECTORY "${prefix}/lib/meshkiln")
 foreach(library IN LISTS libraries)
@@ -31,5 +34,8 @@ foreach(library IN LISTS libraries)
   file(COPY_FILE "${library}" "${prefix}/lib/meshkiln/${name}")
   set_search_path("${prefix}/lib/meshkiln/${name}" "$ORIGIN")
   carry_licence("${library}")
+endforeach()
+foreach(module IN LISTS modules)
+  set_search_path("${module}" "$ORIGIN")
 endforeach()
 set_search_path("${prefix}/bin/meshkiln" "$ORIGIN/../lib/meshkiln")

@@ -5,4 +5,5 @@ meshkiln_module(raster PUBLIC meshkiln_terrain PRIVATE meshkiln_image ZLIB::ZLIB
 target_link_options(meshkiln_raster INTERFACE
                     LINKER:--undefined=libdeflate_zlib_decompress,--export-dynamic-symbol=libdeflate_zlib_decompress)
 
+add_subdirectory(exr)
 add_subdirectory(gdal)

@@ -1,56 +1,28 @@
 #include "raster/gdal_raster.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 #include <set>
 
 #include "base/read_file.hpp"
 #include "base/text.hpp"
+#include "raster/module.hpp"
 
 namespace meshkiln {
 namespace {
 
-constexpr std::string_view kModuleName = "meshkiln-gdal.so";
-
-/// The file that MESHKILN_GDAL_MODULE names, or else the one beside the executable or in ../lib/meshkiln.
-std::vector<std::filesystem::path> modulePaths() {
-  const char* const chosen = std::getenv("MESHKILN_GDAL_MODULE");
-  if (chosen != nullptr && *chosen != '\0') return {std::filesystem::absolute(chosen)};
-  std::error_code failure;
-  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", failure).parent_path();
-  if (failure) return {};
-  return {folder / kModuleName, folder.parent_path() / "lib" / "meshkiln" / kModuleName};
-}
-
-/// The module stays loaded. Throws an InputError that starts with `wantedFor`.
-const gdal::Interface& loadModule(std::string_view wantedFor) {
-  const std::vector<std::filesystem::path> paths = modulePaths();
-  std::error_code ignored;
-  const auto module = std::ranges::find_if(paths, [&](const auto& path) { return exists(path, ignored); });
-  if (module == paths.end()) {
-    throw InputError(
-        "{}: reading it needs the module {}, which is missing; install GDAL (on Debian, libgdal-dev) and "
-        "build "
-        "meshkiln again",
-        wantedFor, kModuleName);
-  }
-  void* const library = dlopen(module->c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (library == nullptr) {
-    throw InputError("{}: reading it needs GDAL, which did not load ({}); install GDAL (on Debian, gdal-bin)",
-                     wantedFor, dlerror());
-  }
-  const auto* const interface = static_cast<const gdal::Interface*>(dlsym(library, gdal::kInterfaceSymbol));
-  if (interface == nullptr || interface->version != gdal::kInterfaceVersion) {
-    throw InputError(
-        "{}: reading it needs GDAL, but {} is not of this version of meshkiln; install both together",
-        wantedFor, module->string());
-  }
-  return *interface;
+const gdal::Interface& loadGdal(std::string_view name) {
+  constexpr Module kModule{"meshkiln-gdal.so",
+                           "MESHKILN_GDAL_MODULE",
+                           gdal::kInterfaceSymbol,
+                           gdal::kInterfaceVersion,
+                           "GDAL",
+                           "libgdal-dev",
+                           "gdal-bin"};
+  return *static_cast<const gdal::Interface*>(loadModule(kModule, name));
 }
 
 /// Makes a call that concerns no file, and throws its error.
@@ -60,14 +32,14 @@ void askModule(const std::string& place, Call call) {
   const gdal::Reporter reporter{&failure, [](void* context, gdal::Report kind, const char* text) {
                                   if (kind == gdal::Report::Error) *static_cast<std::string*>(context) = text;
                                 }};
-  if (!call(loadModule(place), &reporter)) throw InputError("{}: {}", place, printable(failure));
+  if (!call(loadGdal(place), &reporter)) throw InputError("{}: {}", place, printable(failure));
 }
 
 /// One handle on a file, for one thread at a time.
 class GdalFile {
  public:
   GdalFile(const std::filesystem::path& path, Warn warn)
-      : module_(loadModule(path.string())),
+      : module_(loadGdal(path.string())),
         name_(path.string()),
         path_(absolute(path)),
         warn_(std::move(warn)) {

@@ -60,6 +60,7 @@ Raster openRaster(const HeightmapOptions& options, const Warn& warn) {
   if (const auto type = rawTypeOfName(path))
     return openRawRaster(options, options.type.value_or(*type), warn);
   if (imageFormatOf(start)) return openImageRaster(path);
+  if (start.starts_with("v/1\x01")) return openExrRaster(path);
   if (isNetpbm(start)) return openNetpbmRaster(path);
   if (options.type && !isTiff(start)) return openRawRaster(options, *options.type, warn);
   return openGdalRaster(options, warn);

@@ -71,6 +71,7 @@ struct Raster {
 Raster openRaster(const HeightmapOptions& options, const Warn& warn);
 
 Raster openImageRaster(const std::filesystem::path& path);
+Raster openExrRaster(const std::filesystem::path& path);
 Raster openNetpbmRaster(const std::filesystem::path& path);
 Raster openRawRaster(const HeightmapOptions& options, RawType type, const Warn& warn);
 /// `warn` is kept, and called from whichever thread reads.

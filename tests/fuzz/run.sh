@@ -20,7 +20,7 @@ compile() {
   local flags=(-O1 -gline-tables-only -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS
     '-fsanitize=fuzzer-no-link,address,undefined' -fno-sanitize-recover=all)
   cmake -S "$root" -B "$build" -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=Fuzz \
-    -DCMAKE_CXX_FLAGS="${flags[*]}" -DMESHKILN_GDAL=OFF --log-level=WARNING >/dev/null
+    -DCMAKE_CXX_FLAGS="${flags[*]}" -DMESHKILN_EXR=OFF -DMESHKILN_GDAL=OFF --log-level=WARNING >/dev/null
   cmake --build "$build" --target fuzz --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 }
 

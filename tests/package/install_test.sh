@@ -15,6 +15,7 @@ if [[ -f $build/meshkiln-gdal.so ]]; then
   ln -s "$meshkiln" link
   check "it finds its GDAL module, even through a link" reads_geotiff ./link
 fi
+if [[ -f $build/meshkiln-exr.so ]]; then check "it finds its OpenEXR module" reads_exr "$meshkiln"; fi
 
 # is_printed_by FILE ARG...
 is_printed_by() { [[ -s $share/$1 ]] && "$meshkiln" "${@:2}" | cmp - "$share/$1"; }

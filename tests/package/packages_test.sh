@@ -17,6 +17,7 @@ try_program() {
   check "it builds the island" env -i "$1" terrain island -q -o island.glb
   check "which has no fault" "$1" inspect island.glb
   check "it reads a GeoTIFF" reads_geotiff "$1"
+  check "and an OpenEXR image" reads_exr "$1"
 }
 
 libraries_from_the_system() {
@@ -30,6 +31,8 @@ tar -xzf meshkiln.tar.gz -C "$unpacked" --strip-components=1
 try_program "$unpacked/bin/meshkiln"
 check "the tarball needs only the libraries that the manual names" \
   prints '^libc libgcc_s libm libstdc\+\+ libz$' libraries_from_the_system "$unpacked/bin/meshkiln"
+check "and so does its OpenEXR module" ends_with 1 grep -E 'EXR|Imath|Iex|IlmThread|fmt' \
+  <<<"$(ldd "$unpacked/lib/meshkiln/meshkiln-exr.so" | grep -vF "$unpacked/")"
 check "it carries the licences of the rest" grep -rqi copyright "$unpacked/share/doc/meshkiln/licences"
 
 dpkg-deb --extract meshkiln.deb deb
@@ -40,8 +43,8 @@ for library in $(objdump -p deb/usr/bin/meshkiln | awk '$1 == "NEEDED" { print $
   check "the .deb depends on $owner, for $library" grep -qwF "$owner" <<<"$depends"
 done
 check "it has the manual" ls deb/usr/share/doc/meshkiln/{README.md,CHANGELOG.md,docs/install.md}
-check "it does not depend on GDAL" ends_with 1 grep gdal <<<"$depends"
-check "but recommends it" prints '^libgdal' dpkg-deb --field meshkiln.deb Recommends
+check "it does not depend on GDAL or OpenEXR" ends_with 1 grep -E 'gdal|openexr' <<<"$depends"
+check "but recommends them" prints 'libgdal.*libopenexr' dpkg-deb --field meshkiln.deb Recommends
 check "apt can install it" prints '^Inst meshkiln' apt-get install --simulate --reinstall ./meshkiln.deb
 check "it follows Debian's layout" ls deb/usr/share/{man/man1/meshkiln.1.gz,zsh/vendor-completions/_meshkiln}
-check "it carries no library but the module" test "$(ls deb/usr/lib/meshkiln)" = meshkiln-gdal.so
+check "it carries no library but the modules" test "$(cd deb/usr/lib/meshkiln && echo ./*)" = "./meshkiln-exr.so ./meshkiln-gdal.so"

@@ -10,3 +10,12 @@ if(TARGET meshkiln_gdal)
   add_dependencies(test_gis meshkiln_gdal)
   add_test(NAME gis COMMAND test_gis)
 endif()
+
+# Likewise with OpenEXR.
+if(TARGET meshkiln_exr)
+  add_executable(test_exr exr/exr_test.cpp)
+  target_link_libraries(test_exr PRIVATE test_support meshkiln_raster PkgConfig::openexr)
+  target_compile_definitions(test_exr PRIVATE MODULE_PATH="$<TARGET_FILE:meshkiln_exr>")
+  add_dependencies(test_exr meshkiln_exr)
+  add_test(NAME exr COMMAND test_exr)
+endif()

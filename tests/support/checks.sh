@@ -2,6 +2,7 @@
 # Sourced by the tests that are shell scripts. Each runs in an empty folder, which is removed afterwards.
 set -euo pipefail
 
+support=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/meshkiln-test.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -46,6 +47,12 @@ write_geotiff() {
   printf '%s\n' 'ncols 3' 'nrows 3' 'xllcorner 500000' 'yllcorner 5000000' 'cellsize 10' \
     '100 110 120' '130 140 150' '160 170 180' >"$scratch/grid.asc"
   gdal_translate -q -a_srs EPSG:32632 "$scratch/grid.asc" "$1"
+}
+
+# reads_exr MESHKILN: the file has 2 x 2 half floats, from 100 to 130.
+reads_exr() {
+  "$1" terrain --heightmap "$support/heights.exr" -q -o "$scratch/exr.glb" &&
+    prints '\(-0.5, 100, -0.5\) to \(0.5, 130, 0.5\)' "$1" inspect "$scratch/exr.glb"
 }
 
 # reads_geotiff MESHKILN
