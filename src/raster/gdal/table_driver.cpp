@@ -12,6 +12,7 @@
 
 #include "base/error.hpp"
 #include "raster/gdal/file_views.hpp"
+#include "raster/gdal/georeferencing.hpp"
 #include "raster/gdal/messages.hpp"
 #include "raster/gdal/table_grid.hpp"
 
@@ -44,6 +45,7 @@ class TableBand final : public GDALPamRasterBand {
     eDataType = GDT_Float32;
     nBlockXSize = grid.x.count;
     nBlockYSize = 1;
+    if (grid.isPositiveDown) oMDMD.SetMetadataItem("positive", "down", "");
   }
 
   /// The default is that of GDAL's own driver, which a mosaic expects, and which its integers can hold.
@@ -57,10 +59,6 @@ class TableBand final : public GDALPamRasterBand {
   const char* GetUnitType() override {
     const char* const tagged = GDALPamRasterBand::GetUnitType();
     return *tagged != '\0' ? tagged : grid_.format.columns.heightUnit.c_str();
-  }
-
-  double GetScale(int* isKnown) override {
-    return (grid_.isPositiveDown ? -1 : 1) * GDALPamRasterBand::GetScale(isKnown);
   }
 
  protected:
@@ -116,26 +114,15 @@ class TableDataset final : public GDALPamDataset {
     return tagged != nullptr || system_.IsEmpty() ? tagged : &system_;
   }
 
-  char** GetFileList() override {
-    char** const files = GDALPamDataset::GetFileList();
-    return projectionFile_.empty() ? files : CSLAddString(files, projectionFile_.c_str());
-  }
-
  private:
+  /// One that lies on disk is read as for any raster, without GDAL's help.
   void readProjectionFile() {
-    for (const char* ending : {"prj", "PRJ"}) {
-      const std::string name = std::filesystem::path(grid_.path).replace_extension(ending).string();
-      if (!isPresent(name)) continue;
-      projectionFile_ = name;
-      CPLStringList lines(CSLLoad(name.c_str()));
-      system_.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-      if (lines.empty() || system_.importFromESRI(lines.List()) == OGRERR_NONE) return;
-      throw InputError("{} names no coordinate system; mend or remove it", CPLGetFilename(name.c_str()));
-    }
+    const std::string name = std::filesystem::path(grid_.path).replace_extension("prj").string();
+    if (isInArchive(name) && isPresent(name))
+      system_ = parseSystem(startOf(name, std::size_t{1} << 16).c_str());
   }
 
   TableGrid grid_;
-  std::string projectionFile_;
   OGRSpatialReference system_;
 };
 
@@ -161,7 +148,6 @@ void checkTableInMosaic(GDALDataset& table) {
   };
   require(grid.format.columns.x < grid.format.columns.y, "have x before y");
   require(grid.isInRasterOrder, "be sorted by rows from the north-west");
-  require(!grid.isPositiveDown, "hold heights and not depths");
   // The mosaic is then one of bytes, with no value to spare for a void.
   require(!(grid.hasVoids && grid.fitsBytes), "have no voids, as its heights are whole numbers under 256");
 }

@@ -239,6 +239,9 @@ TEST_CASE_FIXTURE(Gis, "a table may lie in an archive, and have side files") {
   CHECK(reading.values == Values{1.5, kHole, 3, kHole});
   CHECK(reading.map.spacing().x == doctest::Approx(1.524003));
   CHECK(reading.map.files().size() == 3);
+  savePacked("/vsizip/feet.zip/a.csv", load("a.csv"));
+  savePacked("/vsizip/feet.zip/a.prj", load("a.prj"));
+  CHECK(Reading({"feet.zip"}).map.spacing().x == doctest::Approx(1.524003));
 }
 
 TEST_CASE_FIXTURE(Gis, "a table in a mosaic is read only where its rows are sure to be in their places") {
@@ -249,7 +252,7 @@ TEST_CASE_FIXTURE(Gis, "a table in a mosaic is read only where its rows are sure
   CHECK(read(inMosaic("0,9,1.5\n5,9,2\n0,4,3\n")) == Values{1.5, 2, 3, kHole});
   checkRefused(inMosaic("0,4,3\n5,4,4\n0,9,1.5\n5,9,2\n"), "from the north-west");
   checkRefused(inMosaic("lat,lon,elevation\n" + kYxz), "x before y");
-  checkRefused(inMosaic("x,y,depth\n" + kXyz), "not depths");
+  CHECK(read(inMosaic("x,y,depth\n" + kXyz)) == Values{-1.5, -2, -3, -4});
   checkRefused(inMosaic("0,9,0\n5,9,2\n0,4,3\n"), "no voids");
   checkRefused(inMosaic(kXyz + "5,x,1\n"), "line 5 of a.csv");
 }
