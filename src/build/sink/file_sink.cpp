@@ -1,11 +1,11 @@
 #include <deque>
 
-#include "build/forecast.hpp"
 #include "build/preflight.hpp"
 #include "build/sink/mesh_file.hpp"
 #include "build/sink/names.hpp"
 #include "build/sink/sink.hpp"
 #include "build/size_bounds.hpp"
+#include "build/size_estimate.hpp"
 
 namespace meshkiln {
 namespace {
@@ -19,7 +19,7 @@ class FileSink : public Sink {
     checkFormatLimits(job_, plan.counts(), bytes, job_.config.placeOfSize(), "write a folder (-o DIR/)");
     checkMemory(job_, plan, plan.chunks().size() * job_.format().memoryPerMesh);
     checkDisk(job_, job_.destination().path, bytes);
-    checkForecast(job_, plan, [&](const Plan& sample) { return measure(plan, sample); });
+    checkEstimatedSize(job_, plan, [&](const Plan& sample) { return measure(plan, sample); });
   }
 
   Plan open(const Plan& plan) override {

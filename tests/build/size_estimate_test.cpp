@@ -1,4 +1,4 @@
-#include "build/forecast.hpp"
+#include "build/size_estimate.hpp"
 
 #include <doctest/doctest.h>
 
@@ -6,17 +6,17 @@
 
 using namespace meshkiln;
 
-TEST_CASE("a forecast scales up the chunks, but not the header or what the first chunk brought for all") {
+TEST_CASE("an estimate scales up the chunks, but not the header or what the first chunk brought for all") {
   SampleBytes bytes{500, std::vector<std::uint64_t>(16, 100)};
   bytes.chunks.front() += 1'000'000;
-  const Forecast forecast = forecastOf(bytes, 16, 1000);
-  CHECK(forecast.likely == doctest::Approx(100'500));
-  CHECK(forecast.least > 50'000);
-  CHECK(forecast.least < forecast.likely);
-  CHECK(forecastOf({500}, 16, 1000).likely == 500);
+  const SizeEstimate estimate = estimateFileSize(bytes, 16, 1000);
+  CHECK(estimate.likely == doctest::Approx(100'500));
+  CHECK(estimate.least > 50'000);
+  CHECK(estimate.least < estimate.likely);
+  CHECK(estimateFileSize({500}, 16, 1000).likely == 500);
 }
 
-TEST_CASE("a forecast's lower bound holds for uneven worlds, and closes in as the sample grows") {
+TEST_CASE("an estimate's lower bound holds for uneven worlds, and closes in as the sample grows") {
   constexpr std::size_t kChunks = 10'000, kLandBytes = 1000;
   constexpr int kRounds = 500;
   std::mt19937 random(1);
@@ -30,7 +30,7 @@ TEST_CASE("a forecast's lower bound holds for uneven worlds, and closes in as th
         for (std::size_t chunk = 0; chunk < sampled; ++chunk) {
           if (random() % 100 < landPercent) bytes.chunks.push_back(kLandBytes);
         }
-        const double least = forecastOf(bytes, sampled, kChunks).least;
+        const double least = estimateFileSize(bytes, sampled, kChunks).least;
         tooHigh += least > truth ? 1 : 0;
         sum += least;
       }

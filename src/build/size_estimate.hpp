@@ -12,16 +12,17 @@ struct SampleBytes {
   std::vector<std::uint64_t> chunks{};  // What each chunk of the sample added, in order; none for a void one.
 };
 
-struct Forecast {
+struct SizeEstimate {
   double likely = 0;  // Bytes.
   double least = 0;   // Too high for about one sample in a thousand, however uneven the world is.
 };
 
 /// `sampled` of the file's `chunks` were built, counting those that were void.
-Forecast forecastOf(SampleBytes bytes, std::size_t sampled, std::size_t chunks);
+SizeEstimate estimateFileSize(SampleBytes bytes, std::size_t sampled, std::size_t chunks);
 
 /// Refuses a file that will be far over its format's limit. Calls `measure` only if it could be over, and
 /// for much of the plan only while it seems to be.
-void checkForecast(const Job& job, const Plan& plan, const std::function<SampleBytes(const Plan&)>& measure);
+void checkEstimatedSize(const Job& job, const Plan& plan,
+                        const std::function<SampleBytes(const Plan&)>& measure);
 
 }  // namespace meshkiln

@@ -1,4 +1,4 @@
-#include "build/forecast.hpp"
+#include "build/size_estimate.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 
 namespace meshkiln {
 
-Forecast forecastOf(SampleBytes bytes, std::size_t sampled, std::size_t chunks) {
+SizeEstimate estimateFileSize(SampleBytes bytes, std::size_t sampled, std::size_t chunks) {
   std::vector<std::uint64_t>& sizes = bytes.chunks;
   const auto header = static_cast<double>(bytes.header);
   if (sizes.size() < 2) return {header, header};
@@ -25,16 +25,17 @@ Forecast forecastOf(SampleBytes bytes, std::size_t sampled, std::size_t chunks) 
     return std::max(0.0, k - std::min(std::sqrt(count * kLogOfThousand / 2), 3 * std::sqrt(k)));
   };
   std::ranges::sort(sizes, std::greater());
-  Forecast forecast{header, header};
+  SizeEstimate estimate{header, header};
   for (std::size_t k = 0; k < sizes.size(); ++k) {
     const double scaled = static_cast<double>(sizes[k]) * scale;
-    forecast.likely += scaled;
-    forecast.least += scaled * (trusted(k + 1) - trusted(k));
+    estimate.likely += scaled;
+    estimate.least += scaled * (trusted(k + 1) - trusted(k));
   }
-  return forecast;
+  return estimate;
 }
 
-void checkForecast(const Job& job, const Plan& plan, const std::function<SampleBytes(const Plan&)>& measure) {
+void checkEstimatedSize(const Job& job, const Plan& plan,
+                        const std::function<SampleBytes(const Plan&)>& measure) {
   // With fewer chunks, a sample is much of the run.
   constexpr std::size_t kFewestChunks = 32, kLargestSample = 1024;
   const Format& format = job.format();
@@ -48,20 +49,20 @@ void checkForecast(const Job& job, const Plan& plan, const std::function<SampleB
   const auto limit = static_cast<double>(format.maxBytes);
   const std::size_t most = std::min(chunks / 4, kLargestSample);
   std::size_t sampled = std::min<std::size_t>(chunks / 16, 16);
-  Forecast forecast = forecastOf(measure(plan.sample(sampled)), sampled, chunks);
+  SizeEstimate estimate = estimateFileSize(measure(plan.sample(sampled)), sampled, chunks);
   // A larger sample can prove a file too large unless it is near the limit. It also costs a vast world next
   // to nothing, and finds land that the first one missed.
-  const auto isWorthMore = [&] { return forecast.likely > 1.25 * limit || 4 * sampled <= chunks / 64; };
-  while (forecast.least <= limit && sampled < most && isWorthMore()) {
+  const auto isWorthMore = [&] { return estimate.likely > 1.25 * limit || 4 * sampled <= chunks / 64; };
+  while (estimate.least <= limit && sampled < most && isWorthMore()) {
     sampled = std::min(4 * sampled, most);
-    forecast = forecastOf(measure(plan.sample(sampled)), sampled, chunks);
+    estimate = estimateFileSize(measure(plan.sample(sampled)), sampled, chunks);
   }
-  if (forecast.likely <= limit) return;
+  if (estimate.likely <= limit) return;
   const std::string excess = fmt::format(
       "{}: needs a file of about {}, and one in {} format must stay under {} GiB; write a folder (-o DIR/) "
       "or a .gltf",
-      job.config.placeOfSize(), byteSize(forecast.likely), format.extension, (format.maxBytes + 1) >> 30);
-  if (forecast.least > limit) throw InputError("{}", excess);
+      job.config.placeOfSize(), byteSize(estimate.likely), format.extension, (format.maxBytes + 1) >> 30);
+  if (estimate.least > limit) throw InputError("{}", excess);
   // It may yet fit. A real run finds out, and stops as soon as it passes the limit.
   if (job.options.dryRun) job.options.warn(excess);
 }
