@@ -39,7 +39,10 @@ void checkHeightRounding(const Job& job) {
     return;
   const double highest = std::max(std::abs(shaping.low), std::abs(shaping.high)) * shaping.exaggeration;
   const double spacing = std::min(terrain.lattice.x.spacing, terrain.lattice.z.spacing);
-  if (floatStep(highest) / 2 <= kToleratedRounding * spacing) return;
+  const double relief = std::abs(shaping.high - shaping.low) * shaping.exaggeration;
+  // Rounding that is small beside the relief spoils nothing, however close the samples are.
+  if (relief == 0 || floatStep(highest) / 2 <= std::max(kToleratedRounding * spacing, relief / 10'000))
+    return;
   throw InputError(
       "{}: floats round heights near {:g} by over 1% of the spacing of {:g}; bring height nearer to 0, or "
       "widen the spacing",

@@ -96,8 +96,10 @@ TEST_CASE_FIXTURE(Scratch, "a standard output that is closed, full or unread get
 }
 
 TEST_CASE_FIXTURE(Scratch, "with standard error closed, no warning ends up in a file") {
-  const Words words{"terrain", "--samples", "3",         "--height", "1e9",
-                    "-o",      "out/a.obj", "--depfile", "out/a.d"};
+  // This warning comes while the depfile is open.
+  const Words words{"terrain",     "--samples", "262145,2",  "--spacing", "0.008",
+                    "--no-center", "--chunk",   "none",      "--set",     "output.origin=world",
+                    "-o",          "out/a.glb", "--depfile", "out/a.d"};
   REQUIRE(contains(runMeshkiln(words).err, "warning"));
   const auto expected = contents();
   runMeshkiln(words, 0, [] { close(STDERR_FILENO); });

@@ -37,7 +37,7 @@ void print(const char* stage, const Lists&... lists) {
 
 void printMesh(const char* stage, const Mesh& mesh) {
   print(stage, mesh.positions, mesh.normals, mesh.uvs, mesh.colors, mesh.indices);
-  const ObjLines lines(mesh, {}, 6);
+  const ObjLines lines(mesh, glm::dvec3(0), {}, 6);
   for (const auto& [kind, count] : {std::pair{ObjLine::Position, mesh.positions.size()},
                                     {ObjLine::Normal, mesh.normals.size()},
                                     {ObjLine::Element, mesh.elements()}}) {
