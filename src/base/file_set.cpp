@@ -119,6 +119,7 @@ std::string markOf(const fs::path& path) {
   return length > 0 ? std::string(value.data(), length) : std::string();
 }
 
+// NOLINTNEXTLINE(modernize-pass-by-value): a copy costs nothing beside opening the file.
 FileSet::FileSet(const fs::path& path, std::string role, const Options& options)
     : path_(path), options_(options), standsAlone_(isStream(path)) {
   open(path, std::move(role));

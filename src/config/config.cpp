@@ -64,7 +64,8 @@ std::string Config::placeOfSize() const {
   const auto order = [&](const char* key) {
     return settings.given(key) ? settings.sourceOf(key)->order : INT_MIN;
   };
-  return place(std::ranges::max({"samples", "size", "heightmap"}, {}, order));
+  constexpr std::array kKeys{"samples", "size", "heightmap"};
+  return place(*std::ranges::max_element(kKeys, {}, order));
 }
 
 std::vector<TextureConfig> Config::textures() const {

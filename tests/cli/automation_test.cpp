@@ -51,7 +51,8 @@ TEST_CASE_FIXTURE(Scratch, "with a depfile, a second make does nothing even if n
        {std::pair{"kit/a.glb kit/b.glb", "batch a.json b.json -o kit"},
         {"kit/a.manifest.json kit/b.manifest.json", "batch a.json b.json --split -o kit"},
         {"kit/a.manifest.json", "cube a.json -o kit/"}}) {
-    INFO(std::string(command));
+    const std::string arguments = command;
+    INFO(arguments);
     fs::remove_all("kit");
     save("Makefile", fmt::format("all: {0}\n{0}:\n\t'{1}' {2} --depfile kit/all.d\n-include kit/all.d\n",
                                  targets, MESHKILN_BINARY, command));
@@ -66,7 +67,8 @@ TEST_CASE_FIXTURE(Scratch, "with a depfile, a second make does nothing even if n
 TEST_CASE_FIXTURE(Scratch, "submit.sh gives an array's throttle to the shards alone") {
   for (const Words& throttle : {Words{"--array=1-8%2"}, Words{"--array", "1-8%2"}, Words{"-a", "1-8%2"},
                                 Words{"-a1-8%2"}, Words{"--array=%2"}}) {
-    const auto [shards, merge] = submitted(throttle + Words{"--time=5"});
+    std::string shards, merge;
+    std::tie(shards, merge) = submitted(throttle + Words{"--time=5"});
     CHECK_MESSAGE(contains(shards, "--parsable --array=1-8%2 --time=5 "), shards);
     CHECK_MESSAGE(contains(merge, "--parsable --time=5 --dependency=afterok:7 "), merge);
     CHECK_FALSE(contains(merge, "%2"));

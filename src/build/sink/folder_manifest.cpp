@@ -44,7 +44,7 @@ FolderManifest::FolderManifest(ManifestPlace place, std::span<const std::string>
       warn_(std::move(warn)),
       mark_(std::move(mark)),
       earlier_(place_, filesInFolder),
-      file_(place_.path(), "manifest", manifestFileOptions(place_, options)),
+      file_(place_.path(), "manifest", manifestFileOptions(place_, std::move(options))),
       writer_([this](std::string_view text) { file_.main().write(text); }, place_.header) {}
 
 void FolderManifest::add(const ManifestEntry& entry) {
