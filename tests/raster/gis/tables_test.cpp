@@ -19,13 +19,20 @@ HeightmapOptions table(const std::string& text) {
   return {save("a.csv", text)};
 }
 
+constexpr const char* kAllQuoted = R"("x","y","z"
+"0","9","1,5"
+"5","9","2"
+"0","4","3"
+"5","4","4"
+)";
+
 /// One line for each place of a grid, in an order that `stride` mixes. It must share no factor with their
 /// count.
 template <typename Line>
 std::string linesOf(int columns, int rows, std::int64_t stride, Line line) {
   std::string text;
   for (int turn = 0; turn < columns * rows; ++turn) {
-    const auto place = static_cast<int>(turn * stride % (columns * rows));
+    const auto place = static_cast<int>(turn * stride % (std::int64_t{columns} * rows));
     text += line(place % columns, place / columns);
   }
   return text;
@@ -66,9 +73,7 @@ TEST_CASE_FIXTURE(Gis, "a table may have any usual separator, quotes, title and 
            "0,0 9,0 1,5\n5,0 9,0 2\n0,0 4,0 3\n5,0 4,0 4\n", "0, 9, 1.5\n5, 9, 2\n0, 4, 3\n5, 4, 4\n",
            "0,9 1.5\n5,9 2\n0,4 3\n5,4 4\n", "  0\t4\t3\n  0\t9\t1.5e0\n  5\t4\t+4\n  5\t9\t2\n",
            "x\ty\tz\n0\t\t9\t\t1.5\n5\t\t9\t\t2\n0\t\t4\t\t3\n5\t\t4\t\t4\n",
-           "0\t9\t1.5\n5\t\t9\t2\n0\t4\t\t3\n5\t4\t4\n", ",0,9,1.5,\n,5,9,2,\n,0,4,3,\n,5,4,4,\n",
-           "\"x\",\"y\",\"z\"\n\"0\",\"9\",\"1,5\"\n\"5\",\"9\",\"2\"\n\"0\",\"4\",\"3\"\n\"5\",\"4\","
-           "\"4\"\n",
+           "0\t9\t1.5\n5\t\t9\t2\n0\t4\t\t3\n5\t4\t4\n", ",0,9,1.5,\n,5,9,2,\n,0,4,3,\n,5,4,4,\n", kAllQuoted,
            "Survey of the north field,,\n,,\nx,y,z\n" + kXyz + ",,\n,,\n",
            "Survey of the north field\nby A. Smith\n" + kXyz,
            "Survey 12 03 2024\ny x z\n9 0 1.5\n9 5 2\n4 0 3\n4 5 4\n",

@@ -36,15 +36,15 @@ TEST_CASE_FIXTURE(Gis, "a projection's scale is taken out where it is over 1% fr
   // At 60 degrees north, the parallel's radius on WGS 84 is 0.50126 of the equator's.
   checkSpacing("-a_srs EPSG:3395 -a_ullr 0 8362709 30 8362689", 5.0126, 5.0126, 1e-4);
   CHECK(contains(Reading({"a.tif"}).map.description(), "projection scale of 1.995 x 1.995"));
-  checkSpacing("-a_srs EPSG:4087 -a_ullr 0 6679179 30 6679159", 5.0126, 10.0083, 1e-4);
+  // On a sphere, because versions of PROJ differ on the ellipsoid of EPSG:4087.
+  checkSpacing(R"(-a_srs "+proj=eqc +R=6378137" -a_ullr 0 6679179 30 6679159)", 5, 10, 1e-4);
   checkSpacing("-a_srs EPSG:3031 -a_ullr -15 10 15 -10", 10 / 0.97277, 10 / 0.97277,
                1e-4);  // The South Pole.
   const Reading utm({six("a.tif", "-a_srs EPSG:32610")});
   CHECK((utm.map.spacing().x == 10 && utm.map.spacing().z == 10));
 
-  six("tall.tif", "-a_srs EPSG:4087 -outsize 2 4 -a_ullr 0 8905559 20 0");
-  CHECK(Reading({.path = "tall.tif", .crop = Region{0, 0, 2, 2}}).map.spacing().x ==
-        Approx(5.0126).epsilon(1e-4));
+  six("tall.tif", R"(-a_srs "+proj=eqc +R=6378137" -outsize 2 4 -a_ullr 0 8905559 20 0)");
+  CHECK(Reading({.path = "tall.tif", .crop = Region{0, 0, 2, 2}}).map.spacing().x == Approx(5).epsilon(1e-4));
   checkRefused({six("a.tif", "-a_srs \"+proj=ortho +R=1000\"")}, "outside its projection; set heightmap.crs");
   CHECK(Reading({.path = "a.tif", .crs = "none"}).map.spacing().x == 10);
 }
