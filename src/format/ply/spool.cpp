@@ -17,9 +17,10 @@ std::filesystem::path folderFor(const FileSet& files) {
 }
 
 Descriptor checked(Descriptor file, const FileSet& files) {
-  if (!file && files.standsAlone()) failToSpool();
-  if (!file) failToWrite(folderFor(files).string());
-  return file;
+  if (file) return file;
+  const int code = errno;
+  if (files.standsAlone()) failToSpool(code);
+  failToWrite(folderFor(files).string(), code);
 }
 
 }  // namespace
