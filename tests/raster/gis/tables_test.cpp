@@ -48,7 +48,8 @@ std::string rampPoint(int column, int row) {
 
 /// From -1 to 1, with no pattern.
 double wobble(int column, int row) {
-  return static_cast<double>((column * 7919LL + row * 104729LL + 13) * 2654435761LL % 2000003) / 1000001 - 1;
+  const auto place = (column * 7919LL + row * 104729LL + 13) % 2000003;
+  return static_cast<double>(place * 2654435761LL % 2000003) / 1000001 - 1;
 }
 
 }  // namespace
